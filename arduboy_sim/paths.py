@@ -1,0 +1,12 @@
+"""Where the files that come with the package are. Nothing is ever written there."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries them inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+CARTS = _ROOT / "carts"
+SCENES = _ROOT / "scenes"
+DEVICE_SOURCES = _ROOT / "native" / "device"
+KERNEL_SOURCES = _ROOT / "native" / "kernels"

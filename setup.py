@@ -1,0 +1,21 @@
+"""Builds the cffi extensions, and maps the carts, scenes and AVR sources into the package."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+BUNDLED = {
+    "arduboy_sim.bundled.carts": "carts",
+    "arduboy_sim.bundled.scenes": "scenes",
+    "arduboy_sim.bundled.native.device": "native/device",
+    "arduboy_sim.bundled.native.kernels": "native/kernels",
+}
+
+setup(
+    packages=[*find_packages(include=["arduboy_sim*"]), *BUNDLED],
+    package_dir=BUNDLED,
+    package_data={"": ["py.typed", "*.png"], **{package: ["**/*"] for package in BUNDLED}},
+    exclude_package_data={"": ["*.pyc"]},
+    include_package_data=False,
+    cffi_modules=[f"{script.as_posix()}:builder" for script in sorted(Path("native").glob("build_*.py"))],
+)
