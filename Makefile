@@ -1,0 +1,43 @@
+# `make run` and `make test` do all their own set-up in .venv, given Python 3.11+ and a C compiler.
+
+PYTHON ?= python3
+CART ?= asteroids
+BIN := .venv/bin
+
+# The kernels' C header is generated from their Python declarations. The folders are listed so that
+# removing a file counts as a change.
+EXTENSION_SOURCES := $(shell find native arduboy_sim/kernels arduboy_sim/language \
+	-name __pycache__ -prune -o -type f -print) $(wildcard native/machine native/kernels/*/)
+C_FILES = $(shell find native tests -name '*.[ch]')
+
+.PHONY: run test lint clean
+
+run: .venv/built
+	$(BIN)/arduboy-sim run $(CART) $(ARGS)
+
+test: .venv/built .venv/tools
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: .venv/built .venv/tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/mypy
+
+clean:
+	rm -rf .venv build dist *.egg-info arduboy_sim/*.so
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# An editable install builds the extensions in place. With the tools, it is one install for both stamps.
+WITH_TOOLS := $(filter test lint,$(MAKECMDGOALS))$(wildcard .venv/tools)
+
+.venv/built: pyproject.toml setup.py $(EXTENSION_SOURCES) | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(WITH_TOOLS),[dev])'
+	@touch $@ $(if $(WITH_TOOLS),.venv/tools)
+
+.venv/tools: | .venv/built
+	@test -f $@ || $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

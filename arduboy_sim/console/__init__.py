@@ -1,0 +1,1 @@
+"""The `Arduboy` class over either mode, and what it needs: targets, input scripts and saves."""

@@ -1,0 +1,21 @@
+"""The six buttons: their names in scripts and in the API, and their bits in a mask."""
+
+import re
+
+from arduboy_sim.errors import InputError
+
+BUTTONS = {"up": 0x80, "down": 0x10, "left": 0x20, "right": 0x40, "a": 0x08, "b": 0x04}
+
+
+def button_mask(names: str) -> int:
+    """The mask of names such as "a", "right a" or "Right+A"."""
+    mask = 0
+    for name in re.findall(r"[^\s,+]+", names):
+        if name.lower() not in BUTTONS:
+            raise InputError(f"{name[:40]!r} is not a button; the buttons are {', '.join(BUTTONS)}")
+        mask |= BUTTONS[name.lower()]
+    return mask
+
+
+def button_names(mask: int) -> list[str]:
+    return [name for name, bit in BUTTONS.items() if mask & bit]

@@ -1,0 +1,103 @@
+"""Input scripts: which buttons are held at each tick. docs/cli.md describes the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arduboy_sim.console.buttons import button_mask, button_names
+from arduboy_sim.errors import InputError
+
+TICKS_PER_SECOND = 60
+VERSION = 1
+MAX_SEED = 2**32 - 1
+MAX_TICKS = 2**31 - 1
+MAX_FILE_BYTES = 64 * 2**20
+
+_LINE = re.compile(r"(?:(seed|version)[\s:=]+)?([0-9]{1,20})(?:[\s,:]+(.*))?", re.IGNORECASE)
+
+
+@dataclass
+class Script:
+    """`changes` holds (tick, button mask) by rising tick. `seed` is the one it was recorded with."""
+
+    changes: list[tuple[int, int]] = field(default_factory=list)
+    seed: int | None = None
+
+    @property
+    def ticks(self) -> int:
+        """Its length: up to a last line that releases all, or one tick into a last line that does not."""
+        tick, buttons = self.changes[-1] if self.changes else (0, 0)
+        return tick + 1 if buttons else tick
+
+    def runs(self, ticks: int) -> Iterator[tuple[int, int]]:
+        """The first `ticks` ticks as (button mask, for how many ticks)."""
+        start = held = 0
+        for tick, buttons in [*self.changes, (ticks, 0)]:
+            end = min(tick, ticks)
+            if end > start:
+                yield held, end - start
+            start, held = end, buttons
+
+    def masks(self, ticks: int) -> Iterator[int]:
+        """The button mask of each of the first `ticks` ticks."""
+        return (buttons for buttons, count in self.runs(ticks) for _ in range(count))
+
+    def hold(self, tick: int, buttons: int) -> None:
+        """Records that `buttons` are held from `tick` on."""
+        if buttons != (self.changes[-1][1] if self.changes else 0):
+            self.changes.append((tick, buttons))
+
+    def text(self) -> str:
+        lines = [f"version {VERSION}"] + ([] if self.seed is None else [f"seed {self.seed}"])
+        lines += [" ".join([str(tick), *button_names(buttons)]) for tick, buttons in self.changes]
+        return "\n".join(lines) + "\n"
+
+
+def read_script(path: Path) -> Script:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: an input script may take up to {MAX_FILE_BYTES // 2**20} MB")
+        return parse_script(data.decode("utf-8-sig"), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: an input script must be saved as UTF-8 text") from None
+
+
+def parse_script(text: str, name: str = "input script") -> Script:
+    script = Script()
+    for number, line in enumerate(text.splitlines(), 1):
+        if line := line.partition("#")[0].strip():
+            try:
+                _add_line(script, line)
+            except InputError as error:
+                raise InputError(f"{name}:{number}: {error}") from None
+    return script
+
+
+def _add_line(script: Script, line: str) -> None:
+    match = _LINE.fullmatch(line)
+    if not match or (match[1] and match[3]):
+        raise InputError(f"expected a tick and buttons, as in '120 right a', but found {line[:40]!r}")
+    keyword, number = (match[1] or "").lower(), int(match[2])
+    if keyword == "version":
+        if number != VERSION:
+            raise InputError(f"this script is of version {number}; this release reads version {VERSION}")
+    elif keyword == "seed":
+        if number > MAX_SEED:
+            raise InputError(f"a seed goes up to {MAX_SEED}")
+        if script.seed not in (None, number):
+            raise InputError(f"the script already has the seed {script.seed}")
+        script.seed = number
+    elif number > MAX_TICKS:
+        raise InputError(f"a tick goes up to {MAX_TICKS}")
+    elif script.changes and number <= script.changes[-1][0]:
+        raise InputError(
+            f"tick {number} comes after tick {script.changes[-1][0]}; ticks must rise, "
+            "and buttons held together go on one line"
+        )
+    else:
+        script.changes.append((number, button_mask(match[3] or "")))

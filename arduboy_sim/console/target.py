@@ -1,0 +1,84 @@
+"""Works out what a TARGET argument names: a cart, with its scene, or a firmware file."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arduboy_sim import paths
+from arduboy_sim.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+FIRMWARE_SUFFIXES = (".hex", ".elf", ".arduboy")
+CART_OF_SCENE = {".tmx": "platformer", ".cub": "raycaster"}
+
+
+@dataclass(frozen=True)
+class Target:
+    """`path` is a cart's main `.py` file, or a firmware file."""
+
+    name: str
+    path: Path
+    scene: Path | None = None
+
+    @property
+    def is_cart(self) -> bool:
+        return self.path.suffix.lower() == ".py"
+
+    @property
+    def demo(self) -> Path | None:
+        """The cart's recorded play-through, if it has one."""
+        path = self.path.with_name("demo.input")
+        return path if self.is_cart and path.is_file() else None
+
+
+def bundled_carts() -> list[Target]:
+    return [Target(path.parent.name, path) for path in sorted(paths.CARTS.glob("*/cart.py"))]
+
+
+def bundled_scenes() -> list[Path]:
+    return sorted(path for path in paths.SCENES.rglob("*") if path.suffix in CART_OF_SCENE)
+
+
+def resolve_target(target: StrPath, scene: StrPath | None = None) -> Target:
+    """A file or a cart's folder of the user's own wins over a bundled one of the same name."""
+    path = Path(target)
+    suffix = path.suffix.lower()
+    if suffix in CART_OF_SCENE and not os.path.isdir(path):
+        if scene is not None:
+            raise InputError(f"{path}: this target is a scene already, so it takes no other")
+        return Target(CART_OF_SCENE[suffix], paths.CARTS / CART_OF_SCENE[suffix] / "cart.py", _scene(path))
+    if suffix in FIRMWARE_SUFFIXES and os.path.isfile(path):
+        if scene is not None:
+            raise InputError(f"{path}: only a cart takes a scene, and this is built firmware")
+        return Target(path.stem, path)
+    main = _cart_file(path)
+    name = main.resolve().parent.name if main.name == "cart.py" else main.stem
+    return Target(name, main, None if scene is None else _scene(Path(scene)))
+
+
+def _cart_file(path: Path) -> Path:
+    if os.path.isfile(path / "cart.py"):
+        return path / "cart.py"
+    if path.suffix.lower() == ".py" and os.path.isfile(path):
+        return path
+    bundled = {cart.name: cart.path for cart in bundled_carts()}
+    if str(path).lower() in bundled:
+        return bundled[str(path).lower()]
+    if os.path.isdir(path):
+        raise InputError(f"{path}: this folder has no cart.py")
+    if os.path.exists(path):
+        kinds = ", ".join([".py", *FIRMWARE_SUFFIXES, *CART_OF_SCENE])
+        raise InputError(f"{path}: cannot run this kind of file; expected one of {kinds}")
+    hint = "" if path.suffix else f", and the bundled carts are {', '.join(bundled)}"
+    raise InputError(f"{path}: no such file or folder{hint}")
+
+
+def _scene(path: Path) -> Path:
+    """A bundled scene answers to the end of its path, with or without `scenes/`, from any folder."""
+    if os.path.isfile(path):
+        return path
+    for scene in bundled_scenes():
+        if scene.parts[-len(path.parts) :] == path.parts:
+            return scene
+    raise InputError(f"{path}: no such scene file")
