@@ -1,0 +1,35 @@
+"""What a game can do wrong that the chip would let pass."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class FaultKind(StrEnum):
+    """In the order of `FaultKind` in native/machine/faults.h."""
+
+    READ_OUTSIDE_RAM = "read outside RAM"
+    WRITE_OUTSIDE_RAM = "write outside RAM"
+    OUTSIDE_EEPROM = "access outside EEPROM"
+    STACK_OVERFLOW = "stack reached static data"
+    UNKNOWN_OPCODE = "unknown opcode"
+    EMPTY_FLASH = "jump into empty flash"
+    SPI_COLLISION = "SPI collision"
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """`pc` is the instruction's byte address in flash.
+
+    `address` is the place accessed, the stack pointer, the jump's target, or the opcode that is unknown.
+    """
+
+    kind: FaultKind
+    pc: int
+    address: int
+    cycle: int
+    function: str | None = None
+
+    def __str__(self) -> str:
+        detail = "" if self.kind is FaultKind.SPI_COLLISION else f" ({self.address:#06x})"
+        where = f" in {self.function}" if self.function else ""
+        return f"{self.kind}{detail} at pc {self.pc:#06x}{where}, cycle {self.cycle:,}"
