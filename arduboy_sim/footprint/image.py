@@ -78,7 +78,8 @@ class Image:
         owners = self._owners("flash", 0, len(self.firmware.flash))
         # Assembly often gives a label and no size: it takes what follows, up to the next name.
         labels = (s for s in self.firmware.symbols if s.space == "flash" and not s.size and _names_code(s))
-        starts = {symbol.address: symbol for symbol in labels}
+        # Every handler that nobody wrote is another name for one default.
+        starts = {s.address: s for s in sorted(labels, key=lambda s: not s.name.startswith("__vector_"))}
         current = None
         for address, owner in enumerate(owners):
             current = None if owner else starts.get(address, current)
@@ -118,7 +119,7 @@ class Image:
 
 
 def _names_code(symbol: Symbol) -> bool:
-    """False of the linker's own marks, such as `__ctors_end`, and of handlers that nobody wrote."""
+    """False of the linker's own marks, such as `__ctors_end`."""
     return not symbol.name.endswith(("_start", "_end", "_etext")) and not symbol.name.startswith(
         (".", "__vector_")
     )

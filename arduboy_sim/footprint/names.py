@@ -22,7 +22,8 @@ _LIBRARY_NAME = re.compile(
       | (?: mem|str ) (?: cpy|ncpy|set|move|cmp|ncmp|len|nlen|cat|chr|rev ) (?:_P)? $
       | (?: init|micros|millis|delay|yield|pinMode|(?:digital|analog)(?:Read|Write)|s?rand(?:om)?|do_random
           | malloc|free|v?[sf]?n?printf|fputc|u?[il]toa|a?(?:sin|cos|tan)|atan2|sqrt|pow|exp|log
-          | floor|ceil|fmod|SendControl|SendInterfaces|Recv|breakValue|wdtcsr_save|analog_reference ) (?:$|\() )""",
+          | floor|ceil|fmod|SendControl|SendInterfaces|Recv
+          | breakValue|wdtcsr_save|analog_reference ) (?:$|\() )""",
     re.VERBOSE,
 )
 

@@ -19,7 +19,7 @@ RETURN_ADDRESS_BYTES = 2
 _START_UP_BYTES = 16
 _MOST_DEPTHS = 80  # at one address; past it, a loop is taken to push without end
 _MOST_CONSTRUCTORS = 80
-_MOST_NESTED_CALLS = 200
+_MOST_NESTED_CALLS = 100  # each takes five frames of Python's own stack
 _MOST_PATHS = 300_000  # ten times what the largest real games need
 _CALL_CLOBBERED = (0, *range(18, 28), 30, 31)
 
