@@ -1,7 +1,16 @@
 """What an image takes, read without running it: ROM, static RAM, and the deepest that its stack can get."""
 
 from .image import Image, Line, Span
-from .measure import CART_ROM_LIMIT, EEPROM_LIMIT, FIRMWARE_ROM_LIMIT, RAM_LIMIT, Footprint, Item, measure
+from .measure import (
+    CART_ROM_LIMIT,
+    EEPROM_LIMIT,
+    FIRMWARE_ROM_LIMIT,
+    RAM_LIMIT,
+    Footprint,
+    Item,
+    group_sizes,
+    measure,
+)
 from .names import GAME_CODE, GROUPS, Label
 from .refusal import require_fit
 
@@ -18,6 +27,7 @@ __all__ = [
     "Label",
     "Line",
     "Span",
+    "group_sizes",
     "measure",
     "require_fit",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ..machine import RAM_START, Firmware, Symbol
@@ -47,7 +47,14 @@ class Image:
             return ()
         return (Line(self._symbol_label(symbol), *self._debug.lines.get(address & ~1, ())),)
 
-    def function_name(self, address: int) -> str:
+    def where(self, address: int) -> str:
+        """Words that follow "a call", to say where it is."""
+        if not (lines := self.lines_at(address)):
+            return f"at {address:#06x}"
+        function, file, number = lines[-1]
+        return f"in {function.name}" + (f" ({PurePath(file).name}:{number})" if file and number else "")
+
+    def name_at(self, address: int) -> str:
         lines = self.lines_at(address)
         return lines[0].function.name if lines else f"{address:#06x}"
 
@@ -120,9 +127,7 @@ class Image:
 
 def _names_code(symbol: Symbol) -> bool:
     """False of the linker's own marks, such as `__ctors_end`."""
-    return not symbol.name.endswith(("_start", "_end", "_etext")) and not symbol.name.startswith(
-        (".", "__vector_")
-    )
+    return not symbol.name.endswith(("_start", "_end", "_etext")) and not symbol.name.startswith(".")
 
 
 def _spans(labels: list[Label], address: int) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..machine import RAM_END, RAM_START
 from .image import Image, Span
-from .names import Label
+from .names import GROUPS, Label
 from .stack import StackProof, prove_stack
 from .walk import Link
 
@@ -60,6 +60,10 @@ def measure(image: Image) -> Footprint:
     )
 
 
+def group_sizes(items: tuple[Item, ...]) -> dict[str, int]:
+    return {group: sum(size for label, size in items if label.group == group) for group in GROUPS}
+
+
 def _items(spans: Iterable[Span]) -> tuple[Item, ...]:
     sizes: Counter[tuple[str, str]] = Counter()
     labels: dict[tuple[str, str], Label] = {}
@@ -70,6 +74,6 @@ def _items(spans: Iterable[Span]) -> tuple[Item, ...]:
 
 
 def _call(image: Image, link: Link, interrupt: bool) -> Call:
-    function = image.function_name(link.entry)
+    function = image.name_at(link.entry)
     names = [line.function.name for line in image.lines_at(link.site)]
     return Call(function, link.size, tuple(name for name in names if name != function), interrupt)
