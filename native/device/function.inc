@@ -1,0 +1,14 @@
+/* Frames an assembly function, so that the linker can drop it and the budget can find its end.
+ *
+ * The calling convention: arguments from r25 down, each starting on an even register; the result in r24
+ * and up. r0, r18-r27, r30, r31 and the T flag are the callee's to spoil; r1 is zero on entry and return. */
+.macro function name
+    .section .text.\name, "ax", @progbits
+    .global \name
+    .type \name, @function
+\name:
+.endm
+
+.macro end name
+    .size \name, . - \name
+.endm

@@ -1,0 +1,105 @@
+/* From reset to main: the vector table, the board's set-up, the way into the bootloader, and RAM. */
+#include "function.inc"
+#include "registers.h"
+#include "ticks.h"
+
+#define BOOT_KEY 0x77
+#define BOOT_KEY_ADDRESS 0x800
+
+/* The table stops after the last interrupt that is ever enabled. */
+    .weak sound_interrupt
+    .section .vectors, "ax", @progbits
+    .global vectors
+    .type vectors, @function
+vectors:
+    .rept 17
+    jmp reset
+    .endr
+    jmp tick_interrupt              ; Timer1 compare A
+    jmp sound_interrupt             ; Timer1 compare B; link.ld stands in for it in a silent cart
+end vectors
+
+/* Pairs of register and value. A bootloader may have left anything in these. */
+    .section .progmem.data.board_settings, "a", @progbits
+    .type board_settings, @object
+board_settings:
+    /* The timer comes first, to stay close to ticks counted from reset. */
+    .byte TCCR1A, 0
+    .byte OCR1AH, SHORT_TICK_TOP >> 8, OCR1AL, (SHORT_TICK_TOP + 1) & 0xFF
+    .byte TCCR1B, CTC_AT_2_MHZ
+    .byte TIMSK1, BIT(OCIE1A)
+    /* There is no USB stack: leave the bus. */
+    .byte UDCON, BIT(DETACH), UDIEN, 0, UDINT, 0, USBCON, BIT(FRZCLK), UHWCON, 0
+    /* Lamps off, pull-ups on, the flash chip deselected, the OLED selected and held in reset. */
+    .byte PORTB, LED_PINS | BIT(BUTTON_B) | BIT(SPI_SS)
+    .byte DDRB, LED_PINS | BIT(SPI_SS) | BIT(SPI_SCK) | BIT(SPI_MOSI)
+    .byte PORTD, BIT(FX_SELECT) | BIT(DEV_KIT_FX_SELECT) | BIT(TX_LAMP)
+    .byte DDRD, BIT(FX_SELECT) | BIT(TX_LAMP) | BIT(OLED_DC) | BIT(OLED_SELECT) | BIT(OLED_RESET)
+    .byte PORTE, BIT(BUTTON_A) | BIT(MINI_FX_SELECT)
+    .byte PORTF, DIRECTION_PINS
+    .byte SPCR, BIT(SPE) | BIT(MSTR), SPSR, BIT(SPI2X)
+    .byte SMCR, BIT(SE)
+    .byte MCUSR, 0                  ; or the watchdog could not be stopped
+board_settings_end:
+end board_settings
+
+function reset
+    clr r1
+    out IO(SREG), r1
+    ldi r24, hi8(RAMEND)
+    out IO(SPH), r24
+    ldi r24, lo8(RAMEND)
+    out IO(SPL), r24
+
+    ldi r30, lo8(board_settings)
+    ldi r31, hi8(board_settings)
+    clr r27
+1:  lpm r26, Z+
+    lpm r0, Z+
+    st X, r0
+    cpi r30, lo8(board_settings_end)
+    brne 1b
+
+    ldi r18, BIT(WDCE) | BIT(WDE)
+    sts WDTCSR, r18
+    sts WDTCSR, r1
+
+    /* Without USB, holding Down at start is the way to flash the console again. It is tested before
+     * any of the cart's code runs, once the pull-up has had 10 ms. */
+    ldi r24, lo8(40000)
+    ldi r25, hi8(40000)
+2:  sbiw r24, 1
+    brne 2b
+    sbic IO(PINF), BUTTON_DOWN
+    rjmp __do_copy_data
+    ldi r24, BOOT_KEY
+    sts BOOT_KEY_ADDRESS, r24
+    sts BOOT_KEY_ADDRESS + 1, r24
+    ldi r24, BIT(WDE)               ; reset in 16 ms
+    sts WDTCSR, r18
+    sts WDTCSR, r24
+3:  rjmp 3b
+
+/* The compiler refers to these two names wherever there are variables. */
+    .global __do_copy_data, __do_clear_bss
+__do_copy_data:
+    ldi r30, lo8(__data_load_start)
+    ldi r31, hi8(__data_load_start)
+    ldi r26, lo8(__data_start)
+    ldi r27, hi8(__data_start)
+    ldi r24, hi8(__data_end)
+    rjmp 5f
+4:  lpm r0, Z+
+    st X+, r0
+5:  cpi r26, lo8(__data_end)
+    cpc r27, r24
+    brne 4b
+__do_clear_bss:                     ; which follows the data, and is never empty
+    ldi r24, hi8(__bss_end)
+6:  st X+, r1
+    cpi r26, lo8(__bss_end)
+    cpc r27, r24
+    brne 6b
+    sbi IO(PORTD), OLED_RESET
+    jmp main
+end reset
