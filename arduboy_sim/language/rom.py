@@ -1,0 +1,80 @@
+"""Rom and RomStruct: constants in flash, which are held by reference."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar, overload
+
+from .annotations import storable_from
+from .foreign import library
+from .memory import type_of
+from .places import Fields, Table
+from .types import ArrayType, IntType, RomStructType, RomType, Type
+
+T = TypeVar("T")
+E = TypeVar("E")
+
+
+class RomStruct(Fields):
+    """Base of records that live in flash and never change, such as sprites and levels.
+
+    Unlike a Struct, one can be assigned to a field or an element, which then refers to it.
+    """
+
+    _descriptor_ = RomStructType
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+class Rom(Table[T]):
+    """A constant table in flash: `Rom(i8, [3, -1, 4])`. Rows, ragged or not, make a table of Roms."""
+
+    __slots__ = ("_reader_",)
+    _descriptor_ = RomType
+
+    @overload
+    def __init__(self, element: type[T], values: Iterable[T], /) -> None: ...
+    @overload
+    def __init__(self: "Rom[Rom[E]]", element: type[E], values: Iterable[Iterable[E]], /) -> None: ...
+    @overload
+    def __init__(
+        self: "Rom[Rom[Rom[E]]]", element: type[E], values: Iterable[Iterable[Iterable[E]]], /
+    ) -> None: ...
+
+    def __init__(self, element: Any, values: Any, /) -> None:
+        if not isinstance(values, Iterable):
+            raise TypeError("a Rom is made from its values, as in Rom(u8, [1, 2, 3])")
+        items = list(values)
+        type_ = None if element is Rom else storable_from(element)
+        if isinstance(type_, ArrayType):
+            raise TypeError(
+                "for a grid in flash give the cells' type and rows of values: Rom(u8, [[1], [2]])"
+            )
+        if type_ is None or isinstance(type_, RomType) or any(map(_is_row, items)):
+            inner: Any = type_.element if isinstance(type_, RomType) else element
+            items = [row if isinstance(row, Rom | None) else Rom(inner, row) for row in items]
+            type_ = _common_type([type_of(row) for row in items if row is not None] or [type_])
+        self._create_(type_, len(items))
+        self._reader_ = getattr(library(), f"rom_{type_}") if isinstance(type_, IntType) else None
+        for index, value in enumerate(items):
+            try:
+                self._store_(index, value)
+            except (TypeError, OverflowError) as error:
+                raise type(error)(f"element {index} of this Rom: {error}") from None
+
+    def __getitem__(self, index: int) -> T:
+        if self._reader_ is None:
+            return super().__getitem__(index)
+        item: T = self._reader_(self._pointer_, self._position_(index))
+        return item
+
+
+def _common_type(rows: list[Any]) -> Type:
+    """The type of all these rows. It keeps a length where they agree on one."""
+    if all(row == rows[0] for row in rows) and rows[0] is not None:
+        first: Type = rows[0]
+        return first
+    if not all(isinstance(row, RomType) for row in rows):
+        raise TypeError("the rows of a Rom must all hold the same type")
+    lengths = {row.length for row in rows}
+    return RomType(_common_type([row.element for row in rows]), lengths.pop() if len(lengths) == 1 else None)
