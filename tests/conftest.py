@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
@@ -9,3 +10,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def saves_folder(tmp_path_factory, monkeypatch):
+    """No test touches the user's own saves."""
+    folder = tmp_path_factory.getbasetemp() / "saves" / os.urandom(8).hex()
+    monkeypatch.setenv("ARDUBOY_SIM_SAVES", str(folder))
+    return folder

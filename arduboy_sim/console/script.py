@@ -1,14 +1,15 @@
 """Input scripts: which buttons are held at each tick. docs/cli.md describes the format."""
 
+import os
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 
 from arduboy_sim.console.buttons import button_mask, button_names
 from arduboy_sim.errors import InputError
 
-TICKS_PER_SECOND = 60
 VERSION = 1
 MAX_SEED = 2**32 - 1
 MAX_TICKS = 2**31 - 1
@@ -30,18 +31,9 @@ class Script:
         tick, buttons = self.changes[-1] if self.changes else (0, 0)
         return tick + 1 if buttons else tick
 
-    def runs(self, ticks: int) -> Iterator[tuple[int, int]]:
-        """The first `ticks` ticks as (button mask, for how many ticks)."""
-        start = held = 0
-        for tick, buttons in [*self.changes, (ticks, 0)]:
-            end = min(tick, ticks)
-            if end > start:
-                yield held, end - start
-            start, held = end, buttons
-
-    def masks(self, ticks: int) -> Iterator[int]:
-        """The button mask of each of the first `ticks` ticks."""
-        return (buttons for buttons, count in self.runs(ticks) for _ in range(count))
+    def buttons_at(self, tick: int) -> int:
+        index = bisect_right(self.changes, tick, key=itemgetter(0))
+        return self.changes[index - 1][1] if index else 0
 
     def hold(self, tick: int, buttons: int) -> None:
         """Records that `buttons` are held from `tick` on."""
@@ -52,6 +44,15 @@ class Script:
         lines = [f"version {VERSION}"] + ([] if self.seed is None else [f"seed {self.seed}"])
         lines += [" ".join([str(tick), *button_names(buttons)]) for tick, buttons in self.changes]
         return "\n".join(lines) + "\n"
+
+
+def open_script(script: str | os.PathLike[str]) -> Script:
+    """A string is the script's text if it has a line break or reads as a line, and else names its file."""
+    if isinstance(script, str) and not os.path.isfile(script):
+        line = script.partition("#")[0].strip()
+        if "\n" in script or not line or _LINE.fullmatch(line):
+            return parse_script(script)
+    return read_script(Path(script))
 
 
 def read_script(path: Path) -> Script:

@@ -31,6 +31,9 @@ class Target:
         path = self.path.with_name("demo.input")
         return path if self.is_cart and path.is_file() else None
 
+    def absolute(self) -> "Target":
+        return Target(self.name, self.path.absolute(), self.scene and self.scene.absolute())
+
 
 def bundled_carts() -> list[Target]:
     return [Target(path.parent.name, path) for path in sorted(paths.CARTS.glob("*/cart.py"))]

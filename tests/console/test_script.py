@@ -6,10 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arduboy_sim.console.script import Script, parse_script, read_script
+from arduboy_sim.console.script import Script, open_script, parse_script, read_script
 from arduboy_sim.errors import InputError
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.input"
+
+
+def masks_of(script, ticks):
+    return [script.buttons_at(tick) for tick in range(ticks)]
 
 
 def test_a_script_of_version_1_opens():
@@ -31,7 +35,7 @@ def test_a_script_of_version_1_opens():
 )
 def test_ways_of_typing_a_script_agree(tmp_path, data):
     (tmp_path / "x.input").write_bytes(data)
-    assert list(read_script(tmp_path / "x.input").masks(5)) == [0, 0, 0x48, 0x48, 0]
+    assert masks_of(read_script(tmp_path / "x.input"), 5) == [0, 0, 0x48, 0x48, 0]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +62,15 @@ def test_a_bad_script_names_the_line_and_the_cause(tmp_path, data, message):
 
 def test_the_last_line_is_played_and_holds():
     script = parse_script("2 b")
-    assert list(script.masks(script.ticks)) == [0, 0, 4]
-    assert list(script.runs(100)) == [(0, 2), (4, 98)]
-    assert list(script.runs(1)) == [(0, 1)]
+    assert masks_of(script, script.ticks) == [0, 0, 4]
+    assert script.buttons_at(100) == 4
+
+
+def test_a_string_is_a_script_or_its_file():
+    assert open_script(str(SAMPLE)) == open_script(SAMPLE) == open_script(SAMPLE.read_text())
+    assert open_script("3 a") == Script([(3, 0x08)])
+    with pytest.raises(InputError, match="gone: No such file"):
+        open_script("gone")
 
 
 @settings(max_examples=30)
@@ -69,4 +79,4 @@ def test_a_recording_plays_back(masks):
     script = Script(seed=7)
     for tick, buttons in enumerate(masks):
         script.hold(tick, buttons)
-    assert list(parse_script(script.text()).masks(len(masks))) == masks
+    assert masks_of(parse_script(script.text()), len(masks)) == masks

@@ -9,18 +9,29 @@ from typing import Any
 from .forms import IMPLICIT_CONST, Address, Cursor, Format, Index
 
 _ATTRIBUTES = {
+    0x02: "location",
     0x03: "name",
+    0x0B: "byte_size",
+    0x0C: "bit_offset",
+    0x0D: "bit_size",
     0x10: "line_table",
     0x11: "low_pc",
     0x12: "high_pc",
     0x1B: "folder",
+    0x2F: "upper_bound",
     0x31: "origin",  # abstract_origin
+    0x37: "count",
+    0x38: "member_location",
     0x3A: "decl_file",
     0x3B: "decl_line",
+    0x3C: "declaration",
+    0x3E: "encoding",
     0x47: "origin",  # specification
+    0x49: "type",
     0x55: "ranges",
     0x58: "call_file",
     0x59: "call_line",
+    0x6B: "data_bit_offset",
     0x6E: "linkage_name",
     0x72: "strings_base",
     0x73: "addresses_base",

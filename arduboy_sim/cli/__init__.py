@@ -1,0 +1,52 @@
+"""The `arduboy-sim` command. Each module here holds the subcommand of its name, and is imported when used."""
+
+import importlib
+import io
+import pkgutil
+import re
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from arduboy_sim.errors import ArduboyError, ArduboyWarning
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _report(kind: str, colour: str, message: object) -> None:
+    """A message may quote a file, whose control characters must not reach the terminal."""
+    text = _CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], str(message))
+    click.echo(f"{click.style(kind, fg=colour, bold=True)}: {text}", err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings(action="always", category=ArduboyWarning):
+            warnings.showwarning = lambda message, *_, **__: _report("warning", "yellow", message)
+            try:
+                return super().invoke(ctx)
+            except ArduboyError as error:
+                _report("error", "red", error)
+                ctx.exit(error.exit_status)
+
+
+@click.group(cls=_Commands, name="arduboy-sim", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="arduboy-sim")
+def main() -> None:
+    """Write Arduboy games in Python, and run any Arduboy game on an emulated chip.
+
+    Exit status: 0 if all is well, 1 for a cart over budget or a fault in the game, 2 for unusable input.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from arduboy_sim.console.script import MAX_SEED
+
+MAX_SECONDS = 10_000_000
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+
+def _seconds(_context: click.Context, _option: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not 0 <= seconds <= MAX_SECONDS:  # written so as to refuse "nan"
+        raise click.BadParameter(f"expected a number from 0 to {MAX_SECONDS:,}")
+    return seconds
+
+
+scene_option = click.option("--scene", type=FILE, help="A level for the cart to load.")
+fx_option = click.option("--fx", type=FILE, help="Data for the FX flash chip.")
+input_option = click.option(
+    "--input", "script_file", type=FILE, metavar="SCRIPT", help="An input script to play."
+)
+seconds_option = click.option(
+    "--seconds", type=float, callback=_seconds, metavar="S", help="How long to run, in emulated seconds."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    metavar="N",
+    help="Seeds the noise that games take random numbers from. It overrides a script's own.",
+)

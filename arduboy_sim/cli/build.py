@@ -1,0 +1,54 @@
+"""`arduboy-sim build`."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from arduboy_sim.cli._options import FILE, scene_option
+from arduboy_sim.console.chip import ChipMode
+from arduboy_sim.console.files import write_file
+from arduboy_sim.console.game import CartGame, load_game
+from arduboy_sim.console.screen import Screen
+from arduboy_sim.console.target import resolve_target
+from arduboy_sim.errors import InputError
+from arduboy_sim.footprint import CART_ROM_LIMIT
+from arduboy_sim.machine import TICKS_PER_SECOND, encode_hex, encode_package
+
+
+def _package(game: CartGame) -> bytes:
+    """Its title picture is the screen a second after power-on."""
+    chip, picture = ChipMode(game, seed=0), io.BytesIO()
+    chip.run(TICKS_PER_SECOND)
+    Screen(chip).image.save(picture, "PNG")
+    author = str(getattr(game.cart.modules["cart"], "AUTHOR", ""))
+    return encode_package(game.firmware.flash, game.title, author, picture.getvalue())
+
+
+_FORMATS: dict[str, Callable[[CartGame], bytes]] = {
+    ".hex": lambda game: encode_hex(game.firmware.flash),
+    ".elf": lambda game: game.build.elf.read_bytes(),
+    ".arduboy": _package,
+    ".c": lambda game: game.build.source.encode(),
+}
+
+
+@click.command()
+@click.argument("cart")
+@scene_option
+@click.option("-o", "--output", type=FILE, help="A .hex, .elf, .arduboy or .c file.  [default: NAME.hex]")
+def build(cart: str, scene: Path | None, output: Path | None) -> None:
+    """Build a cart into firmware for a real Arduboy."""
+    target = resolve_target(cart, scene)
+    output = output or Path(f"{target.name}.hex")
+    if not target.is_cart:
+        raise InputError(f"{target.path}: only a cart can be built, and this is built firmware")
+    if output.suffix.lower() not in _FORMATS:
+        raise InputError(f"{output}: the output's name must end in one of {', '.join(_FORMATS)}")
+    game = load_game(target)
+    assert isinstance(game, CartGame)
+    write_file(output, _FORMATS[output.suffix.lower()](game))
+    click.echo(
+        f"Wrote {click.format_filename(output)}: ROM {len(game.firmware.flash):,} of {CART_ROM_LIMIT:,} B"
+    )

@@ -1,0 +1,17 @@
+"""`arduboy-sim list`."""
+
+import ast
+
+import click
+
+from arduboy_sim.console.target import CART_OF_SCENE, bundled_carts, bundled_scenes
+
+
+@click.command()
+def list() -> None:
+    """List the bundled carts and scenes."""
+    for cart in bundled_carts():
+        summary = (ast.get_docstring(ast.parse(cart.path.read_bytes())) or "").partition("\n")[0]
+        click.echo(f"{cart.name:<12}{summary}")
+        if scenes := [scene.name for scene in bundled_scenes() if CART_OF_SCENE[scene.suffix] == cart.name]:
+            click.echo(f"{'':<12}Scenes: {', '.join(scenes)}")

@@ -1,0 +1,110 @@
+"""`arduboy-sim run`."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arduboy_sim.cli._options import FILE, fx_option, input_option, scene_option, seconds_option, seed_option
+from arduboy_sim.console.script import MAX_SEED, read_script
+from arduboy_sim.console.target import resolve_target
+from arduboy_sim.errors import InputError
+from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.player.session import Options, Session
+
+
+@click.command()
+@click.argument("target")
+@scene_option
+@fx_option
+@click.option("--host", is_flag=True, help="Run a cart on CPython, with range checks and tracebacks.")
+@seed_option
+@input_option
+@click.option("--headless", is_flag=True, help="Open no window, and run as fast as possible.")
+@seconds_option
+@click.option("--screenshot", type=FILE, metavar="PNG", help="Save the last screen.")
+@click.option("--record", "gif", type=FILE, metavar="GIF", help="Record the whole run.")
+@click.option("--record-input", "input_recording", type=FILE, metavar="SCRIPT", help="Record the buttons.")
+@click.option(
+    "--scale", type=click.IntRange(1, 32), metavar="N", help="Pixel size of the window and pictures."
+)
+@click.option("--serial", is_flag=True, help="Copy the game's USB serial output to standard output.")
+@click.option("--strict", is_flag=True, help="Stop at the game's first fault, with exit status 1.")
+@click.option("--save", type=FILE, help="Keep EEPROM in this file.")
+@click.option("--no-save", is_flag=True, help="Neither load nor keep saves.")
+@click.option("--watch", is_flag=True, help="Rebuild and restart when the game's files are saved.")
+def run(
+    target: str,
+    scene: Path | None,
+    seed: int | None,
+    script_file: Path | None,
+    headless: bool,
+    seconds: float | None,
+    no_save: bool,
+    watch: bool,
+    **chosen: Any,
+) -> None:
+    """Play a game.
+
+    TARGET is a bundled cart's name, a cart's folder or .py file, a .hex, .elf or .arduboy file, or a .cub or
+    .tmx scene. In the window, F1 lists the keys.
+    """
+    if no_save and chosen["save"] is not None:
+        raise click.UsageError("--save and --no-save contradict each other")
+    if watch and headless:
+        raise click.UsageError("--watch needs a window, so it cannot go with --headless")
+    ticks = None if seconds is None else round(seconds * TICKS_PER_SECOND)
+    options = Options(resolve_target(target, scene), ticks=ticks, **chosen)
+    _refuse_clashes(options, script_file)
+
+    def scripted(script_file: Path | None, default_seed: int) -> Options:
+        script = None if script_file is None else read_script(script_file)
+        seeds = (seed, script and script.seed, default_seed if script is None else 0)
+        return replace(options, script=script, seed=next(seed for seed in seeds if isinstance(seed, int)))
+
+    if headless:
+        demo = options.target.demo if ticks is None else None
+        silent = options.screenshot or options.gif or options.serial
+        _play_in_terminal(scripted(script_file or demo, 0), show=not silent)
+        return
+
+    from arduboy_sim.player.display import has_display
+
+    if has_display():
+        from arduboy_sim.player.window import play_in_window
+
+        autosave = not (no_save or script_file or options.input_recording)
+        play_in_window(replace(scripted(script_file, random.randint(0, MAX_SEED)), autosave=autosave), watch)
+    elif watch:
+        raise InputError("--watch needs a window, and there is no display")
+    else:
+        script_file = script_file or options.target.demo
+        playing = click.format_filename(script_file.name) if script_file else "with no buttons"
+        click.echo(f"There is no display. Playing {playing}, and printing the last screen.", err=True)
+        _play_in_terminal(scripted(script_file, 0), show=True)
+
+
+def _refuse_clashes(options: Options, script_file: Path | None) -> None:
+    """A slip, such as `--record game.hex`, must not cost a file."""
+    for path, suffix in ((options.screenshot, ".png"), (options.gif, ".gif")):
+        if path is not None and path.suffix.lower() != suffix:
+            raise InputError(f"{path}: this picture's name must end in {suffix}")
+    inputs = (options.target.path, options.target.scene, options.fx, script_file, options.save)
+    if (path := options.input_recording) and path.resolve() in [file.resolve() for file in inputs if file]:
+        raise InputError(f"{path}: this run reads that file, so it cannot record to it")
+
+
+def _play_in_terminal(options: Options, show: bool) -> None:
+    from arduboy_sim.player.headless import play_headless
+
+    session = Session(options)
+    frames = session.machine.record_frames() if show and session.machine else []
+    play_headless(session)
+    if show:
+        from arduboy_sim.budget import summary_line
+        from arduboy_sim.player.terminal import block_picture
+
+        click.echo(block_picture(session.mode.picture().tobytes()).encode())
+        click.echo(summary_line(session.mode.game, session.machine, frames))

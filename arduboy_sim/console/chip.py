@@ -1,0 +1,98 @@
+"""Runs a game's firmware on the emulated chip."""
+
+from typing import TYPE_CHECKING
+
+from arduboy_sim.console.buttons import BUTTONS
+from arduboy_sim.console.game import CartGame, Game
+from arduboy_sim.console.mode import Mode
+from arduboy_sim.machine import CLOCK_HZ, Fault, Machine
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# A cart that finds Down held at power-on goes to the bootloader. It has looked by this cycle, and has not yet
+# read the buttons for its first update. Down is held back until then, so that it plays as in host mode.
+_BOOTLOADER_CHECK_DONE = 163_000
+
+
+class ChipMode(Mode):
+    def __init__(self, game: Game, seed: int, strict: bool = False) -> None:
+        super().__init__(game, seed)
+        self.machine = Machine(game.firmware, seed, strict=strict)
+        self._sample_counter = self.address_of("ticks_sampled") if isinstance(game, CartGame) else None
+
+    def address_of(self, name: str) -> int:
+        symbol = self.game.firmware.symbol(name)
+        assert symbol is not None, name
+        return symbol.address
+
+    def run(self, ticks: int) -> None:
+        if ticks:
+            self._apply_buttons()
+            self.machine.run_ticks(ticks)
+
+    def next_frame(self) -> bool:
+        return self.run_to_frame(self.machine.cycles + CLOCK_HZ)
+
+    def run_to_frame(self, last_cycle: int) -> bool:
+        self._apply_buttons()
+        return self.machine.run_to_frame(last_cycle - self.machine.cycles)
+
+    def _apply_buttons(self) -> None:
+        if self._sample_counter is not None and self.machine.cycles < _BOOTLOADER_CHECK_DONE:
+            self.machine.buttons = self.buttons & ~BUTTONS["down"]
+            self.machine.run_cycles(_BOOTLOADER_CHECK_DONE - self.machine.cycles)
+        self.machine.buttons = self.buttons
+
+    def reseed(self, seed: int) -> None:
+        self.seed = self.machine.seed = seed
+
+    def reset(self) -> None:
+        self.machine.reset()
+
+    def save_state(self) -> bytes:
+        self.machine.buttons = self.buttons
+        return self.machine.save_state()
+
+    def load_state(self, snapshot: bytes) -> None:
+        self.machine.load_state(snapshot)
+        self.buttons = self.machine.buttons
+
+    @property
+    def ticks(self) -> int:
+        return self.machine.ticks
+
+    @property
+    def frames(self) -> int:
+        return self.machine.frames
+
+    @property
+    def input_clock(self) -> int:
+        return self.ticks if self._sample_counter is None else self.machine.memory[self._sample_counter]
+
+    @property
+    def seconds(self) -> float:
+        return self.machine.cycles / CLOCK_HZ
+
+    @property
+    def screen_ram(self) -> bytes:
+        return self.machine.screen_ram
+
+    def picture(self) -> "NDArray[np.uint8]":
+        return self.machine.picture()
+
+    @property
+    def eeprom(self) -> memoryview:
+        return self.machine.eeprom
+
+    @property
+    def led(self) -> tuple[int, int, int]:
+        return self.machine.led
+
+    def take_audio(self) -> bytes:
+        return self.machine.take_audio()
+
+    @property
+    def faults(self) -> list[Fault]:
+        return self.machine.faults

@@ -1,0 +1,37 @@
+"""Writes a user's file whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from arduboy_sim.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends: a kill leaves the old or the new."""
+    final = Path(os.path.realpath(path))
+    draft = final.with_name(f".arduboy-sim-{os.urandom(4).hex()}.part")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device, such as /dev/stdout
+            with path.open("wb") as file:
+                yield file
+            return
+        final.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(final)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,90 @@
+"""Turns a target into something that can run: reads firmware, or loads and compiles a cart."""
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from arduboy_sim.console.buttons import BUTTONS
+from arduboy_sim.console.target import StrPath, Target
+from arduboy_sim.errors import ArduboyWarning, CartError
+from arduboy_sim.machine import Firmware, load_firmware
+
+if TYPE_CHECKING:
+    from arduboy_sim.cart import Cart
+    from arduboy_sim.compiler import Build
+
+
+@dataclass(frozen=True)
+class Game:
+    """Firmware that came built."""
+
+    target: Target
+    firmware: Firmware
+
+    @property
+    def title(self) -> str:
+        return self.target.name
+
+    @property
+    def keys(self) -> dict[str, int] | None:
+        """The keys that a cart has declared, and the buttons that each holds."""
+        return None
+
+
+@dataclass(frozen=True)
+class CartGame(Game):
+    """A cart and its firmware."""
+
+    cart: "Cart"
+    build: "Build"
+
+    @property
+    def title(self) -> str:
+        return str(getattr(self.cart.modules["cart"], "TITLE", self.target.name))
+
+    @property
+    def keys(self) -> dict[str, int]:
+        keys = getattr(self.cart.modules["cart"], "KEYS", {})
+        if not isinstance(keys, dict) or not all(
+            isinstance(key, str) and isinstance(buttons, int) and not buttons & ~sum(BUTTONS.values())
+            for key, buttons in keys.items()
+        ):
+            raise CartError(
+                f'{self.target.path}: KEYS must map key names to buttons, as in {{"space": Button.A}}'
+            )
+        return {key.lower(): int(buttons) for key, buttons in keys.items()}
+
+    @property
+    def saves(self) -> list[tuple[str, int]]:
+        """The name and size of each part of EEPROM that the cart claims."""
+        return [(claim.name, claim.size) for claim in self.cart.sdk.reservations.RESERVED]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cart's private modules cannot be pickled, so the other process loads them afresh."""
+        return load_game, (self.target,)
+
+
+def build_game(target: Target, fx: StrPath | None = None) -> Game:
+    """Builds a cart whether it fits or not."""
+    if not target.is_cart:
+        return Game(target.absolute(), load_firmware(target.path, fx))
+    from arduboy_sim.cart import load_cart
+    from arduboy_sim.compiler import compile_cart
+
+    cart = load_cart(target.path, target.scene)
+    if target.scene is not None and not cart.sdk.files.scene_was_asked:
+        warnings.warn(
+            f"{target.name} takes no scene, so {target.scene} is not used", ArduboyWarning, stacklevel=1
+        )
+    build = compile_cart(cart)
+    return CartGame(target.absolute(), load_firmware(build.elf, fx), cart, build)
+
+
+def load_game(target: Target, fx: StrPath | None = None) -> Game:
+    """Refuses a cart that is over a byte budget."""
+    game = build_game(target, fx)
+    if isinstance(game, CartGame):
+        from arduboy_sim.footprint import require_fit
+
+        require_fit(target.name, game.build.elf, game.build.items, game.saves)
+    return game

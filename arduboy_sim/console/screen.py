@@ -1,0 +1,37 @@
+"""The last frame that the game sent to the display."""
+
+from typing import TYPE_CHECKING
+
+from arduboy_sim.console.mode import Mode
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL import Image
+
+WIDTH = 128
+HEIGHT = 64
+
+
+class Screen:
+    """Each property returns a copy, which later frames leave alone."""
+
+    def __init__(self, mode: Mode) -> None:
+        self._mode = mode
+
+    @property
+    def ndarray(self) -> "NDArray[np.uint8]":
+        """(64, 128) of 0 and 1, as a person sees it."""
+        return self._mode.picture()
+
+    @property
+    def image(self) -> "Image.Image":
+        """The same in black and white, for Pillow."""
+        from PIL import Image
+
+        return Image.fromarray(self.ndarray * 255)
+
+    @property
+    def ram(self) -> bytes:
+        """1,024 bytes; index = page * 128 + column, as the program addressed them."""
+        return self._mode.screen_ram

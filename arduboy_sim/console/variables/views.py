@@ -1,0 +1,229 @@
+"""Live views of numbers, structs and arrays in a game's memory. All are little-endian."""
+
+import difflib
+import operator
+import struct
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+
+class Layout(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def read(self, memory: memoryview) -> Any: ...
+
+    def write(self, memory: memoryview, value: Any) -> None: ...
+
+
+class Place(Protocol):
+    def get(self) -> Any: ...
+
+    def set(self, value: Any) -> None: ...
+
+
+class Stored(NamedTuple):
+    layout: Layout
+    memory: memoryview
+
+    @classmethod
+    def at(cls, layout: Layout, memory: memoryview, address: int) -> "Stored":
+        return cls(layout, memory[address : address + layout.size])
+
+    def get(self) -> Any:
+        return self.layout.read(self.memory)
+
+    def set(self, value: Any) -> None:
+        """Writes all of the value or, if part of it does not fit, none."""
+        draft = memoryview(bytearray(self.memory))
+        self.layout.write(draft, value)
+        self.memory[:] = draft
+
+
+@dataclass(frozen=True)
+class Number:
+    """`bits` bits, from bit `shift` up. `convert` makes a bool or a member of an enum of it."""
+
+    bits: int
+    signed: bool = False
+    convert: Callable[[int], Any] = int
+    shift: int = 0
+
+    @property
+    def size(self) -> int:
+        return (self.shift + self.bits + 7) // 8
+
+    @property
+    def _lowest(self) -> int:
+        return -(1 << self.bits - 1) if self.signed else 0
+
+    def read(self, memory: memoryview) -> Any:
+        value = ((int.from_bytes(memory, "little") >> self.shift) - self._lowest) % (
+            1 << self.bits
+        ) + self._lowest
+        try:
+            return self.convert(value)
+        except ValueError:  # no member of the enum
+            return value
+
+    def checked(self, value: Any) -> int:
+        highest = 1 if self.convert is bool else self._lowest + (1 << self.bits) - 1
+        if not self._lowest <= operator.index(value) <= highest:
+            raise OverflowError(f"{value} does not fit: this variable holds {self._lowest:,} to {highest:,}")
+        return operator.index(value)
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        mask = (1 << self.bits) - 1 << self.shift
+        word = int.from_bytes(memory, "little") & ~mask | self.checked(value) << self.shift & mask
+        memory[:] = word.to_bytes(self.size, "little")
+
+
+class Real:
+    size = 4
+
+    def read(self, memory: memoryview) -> Any:
+        return struct.unpack("<f", memory)[0]
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        memory[:] = struct.pack("<f", value)
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    size: int
+    fields: Mapping[str, tuple[int, Layout]]  # offset, layout
+
+    def read(self, memory: memoryview) -> "Fields":
+        return Fields(
+            self.name, {name: Stored.at(kind, memory, at) for name, (at, kind) in self.fields.items()}
+        )
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        view = self.read(memory)
+        for name, item in dict(value).items():
+            view[name] = item
+
+
+@dataclass(frozen=True)
+class Row:
+    item: Layout
+    count: int
+
+    @property
+    def size(self) -> int:
+        return self.item.size * self.count
+
+    def read(self, memory: memoryview) -> "Items":
+        return Items(self.count, lambda index: Stored.at(self.item, memory, index * self.item.size))
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        self.read(memory)[:] = value
+
+
+class Fields:
+    """A struct, a module or a namespace. Its members are attributes and items; `dict()` takes a copy."""
+
+    _name: str
+    _places: Mapping[str, Place]
+
+    def __init__(self, name: str, places: Mapping[str, Place]) -> None:
+        vars(self).update(_name=name, _places=places)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._place(name, KeyError).get()
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._place(name, KeyError).set(value)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "keys" and name not in self._places:  # for `dict()`; a game may well have its own `keys`
+            return self._places.keys
+        return self._place(name, AttributeError).get()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._place(name, AttributeError).set(value)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __dir__(self) -> list[str]:
+        return list(self._places)
+
+    def __eq__(self, other: object) -> bool:
+        return _members(self) == (_members(other) if isinstance(other, Fields) else other)
+
+    def __repr__(self) -> str:
+        return f"{self._name}({', '.join(f'{name}={self[name]!r}' for name in self)})"
+
+    def _place(self, name: str, error: type[Exception]) -> Place:
+        if name.startswith("__") and name not in vars(self).get("_places", ()):
+            raise error(name)
+        if name not in self._places:
+            alike = difflib.get_close_matches(name, self._places) or list(self._places)[:12]
+            raise error(f"{self._name} has no variable {name!r}; it has {', '.join(alike) or 'none'}")
+        return self._places[name]
+
+
+def _members(fields: Fields) -> dict[str, Any]:
+    return {name: fields[name] for name in fields}
+
+
+class Items(Sequence[Any]):
+    """An array. It equals a list of the same values."""
+
+    def __init__(self, count: int, place: Callable[[int], Place]) -> None:
+        self._indices = range(count)
+        self._place = place
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in self._indices[index]]
+        return self._place(self._index(index)).get()
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if not isinstance(index, slice):
+            self._place(self._index(index)).set(value)
+            return
+        indices, values = self._indices[index], list(value)
+        if len(values) != len(indices):
+            raise ValueError(f"expected {len(indices)} items, not {len(values)}")
+        for each, item in zip(indices, values, strict=True):
+            self[each] = item
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def _index(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"index {index} is outside an array of {len(self)}")
+        return self._indices[index]
+
+
+class Fixed(NamedTuple):
+    """A module or a namespace within another."""
+
+    fields: Fields
+
+    def get(self) -> Fields:
+        return self.fields
+
+    def set(self, value: Any) -> None:
+        raise AttributeError("a module or a namespace cannot be assigned; assign one of its variables")
+
+
+def nest(name: str, places: Mapping[tuple[str, ...], Place]) -> Fields:
+    """Places keyed by their path. A variable hides a namespace of the same name."""
+    groups: dict[str, dict[tuple[str, ...], Place]] = {}
+    for (first, *rest), place in places.items():
+        groups.setdefault(first, {})[tuple(rest)] = place
+    return Fields(
+        name, {key: group[()] if () in group else Fixed(nest(key, group)) for key, group in groups.items()}
+    )

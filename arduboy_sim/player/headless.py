@@ -1,0 +1,25 @@
+"""Plays without a window, as fast as it can."""
+
+from contextlib import closing
+
+from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.player.camera import Camera
+from arduboy_sim.player.session import Session
+
+DEFAULT_SECONDS = 10
+
+
+def play_headless(session: Session) -> None:
+    """For the time asked for, or else to the end of the script, or else for a few seconds."""
+    ticks = session.options.ticks
+
+    def finished() -> bool:
+        if ticks is None and session.playback is not None:
+            return session.playback.done
+        return session.mode.ticks >= (DEFAULT_SECONDS * TICKS_PER_SECOND if ticks is None else ticks)
+
+    with closing(session), Camera(session.options) as camera:
+        camera.subject = session.mode
+        while not finished():
+            session.step()
+            camera.after_tick()

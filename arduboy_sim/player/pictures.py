@@ -1,0 +1,68 @@
+"""Screenshots and GIF recordings."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from PIL import GifImagePlugin, Image, ImageChops
+
+from arduboy_sim.console.files import replacing
+from arduboy_sim.console.screen import HEIGHT, WIDTH
+from arduboy_sim.machine import TICKS_PER_SECOND
+
+# A GIF counts time in hundredths of a second, and viewers slow down a frame of less than two.
+_SHORTEST_FRAME = 2
+_LONGEST_FRAME = 60_000
+
+
+def _image(pixels: bytes, scale: int) -> Image.Image:
+    image = Image.frombytes("P", (WIDTH, HEIGHT), pixels)
+    image.putpalette([0, 0, 0, 255, 255, 255])
+    return image.resize((WIDTH * scale, HEIGHT * scale), Image.Resampling.NEAREST)
+
+
+def save_screenshot(path: Path, pixels: bytes, scale: int) -> None:
+    with replacing(path) as file:
+        _image(pixels, scale).convert("L").save(file, "PNG")
+
+
+class GifRecorder:
+    """Takes one picture per tick. Frames go to disk as they come, so memory stays flat."""
+
+    def __init__(self, path: Path, scale: int) -> None:
+        self.path = path
+        self._scale = scale
+        self._cleanup = ExitStack()
+        self._file = self._cleanup.enter_context(replacing(path))
+        self._written: Image.Image | None = None
+        self._pending = bytes(WIDTH * HEIGHT)
+        self._pending_since = 0
+        self._ticks = 0
+        header, _ = GifImagePlugin.getheader(_image(self._pending, scale), info={"loop": 0})
+        self._file.writelines(header)
+
+    def add(self, pixels: bytes) -> None:
+        shown_for = self._pending_time()
+        if shown_for < _SHORTEST_FRAME:
+            self._pending = pixels
+        elif pixels != self._pending or shown_for >= _LONGEST_FRAME:
+            self._write_pending(shown_for)
+            self._pending = pixels
+        self._ticks += 1
+
+    def close(self) -> None:
+        with self._cleanup:
+            self._write_pending(max(self._pending_time(), _SHORTEST_FRAME))
+            self._file.write(b";")
+
+    def _pending_time(self) -> int:
+        return round(self._ticks * 100 / TICKS_PER_SECOND) - self._pending_since
+
+    def _write_pending(self, hundredths: int) -> None:
+        """Only the box that changed is written."""
+        image = _image(self._pending, self._scale)
+        box = (0, 0, *image.size)
+        if self._written is not None:
+            box = ImageChops.difference(image, self._written).getbbox() or (0, 0, 1, 1)
+        self._file.writelines(GifImagePlugin.getdata(image.crop(box), box[:2], duration=hundredths * 10))
+        self._written = image
+        self._pending_since += hundredths

@@ -1,0 +1,117 @@
+"""One sitting with a game, in a window or not: its script, its save file, and what is recorded of it."""
+
+import sys
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+from arduboy_sim.console.chip import ChipMode
+from arduboy_sim.console.files import write_file
+from arduboy_sim.console.game import load_game
+from arduboy_sim.console.playback import Playback
+from arduboy_sim.console.saves import SaveFile, default_save
+from arduboy_sim.console.script import Script
+from arduboy_sim.console.start import power_on
+from arduboy_sim.console.target import Target
+from arduboy_sim.errors import ArduboyWarning, InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `run` was asked for. `autosave` keeps the save in the user's data folder, if `save` is None."""
+
+    target: Target
+    fx: Path | None = None
+    host: bool = False
+    strict: bool = False
+    serial: bool = False
+    seed: int = 0
+    script: Script | None = None
+    ticks: int | None = None
+    save: Path | None = None
+    autosave: bool = False
+    screenshot: Path | None = None
+    gif: Path | None = None
+    input_recording: Path | None = None
+    scale: int | None = None
+
+
+class Session:
+    """From one power-on. Closing it writes whatever is still to be written."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        game = load_game(options.target, options.fx)
+        self.mode = power_on(game, options.seed, host=options.host, strict=options.strict)
+        self.machine = self.mode.machine if isinstance(self.mode, ChipMode) else None
+        self.playback = None if options.script is None else Playback(self.mode, options.script)
+        self.input_recording = options.input_recording
+        self._recorded = Script(seed=options.seed)
+        self._inputs_taken = 0
+        self._faults_reported: set[tuple[str, int]] = set()
+        self._save = self._open_save()
+
+    def _open_save(self) -> SaveFile | None:
+        if self.options.save is not None:
+            return SaveFile(self.options.save, self.mode)
+        if self.options.autosave:
+            try:
+                return SaveFile(default_save(self.options.target), self.mode)
+            except InputError as error:
+                self._give_up_saving(error)
+        return None
+
+    def _give_up_saving(self, error: InputError) -> None:
+        self._save = None
+        warnings.warn(f"{error}. Playing without saves", ArduboyWarning, stacklevel=1)
+
+    def carry_saves_from(self, old: "Session") -> None:
+        """Without a save file, this is how a restart keeps them."""
+        if self._save is None:
+            self.mode.eeprom[:] = old.mode.eeprom
+            if self.machine and old.machine and len(self.machine.fx_save) == len(old.machine.fx_save):
+                self.machine.fx_save = old.machine.fx_save
+
+    def step(self, buttons: int | None = None) -> None:
+        """Runs one tick with these buttons, or else with the script's."""
+        clock = self.mode.input_clock
+        try:
+            if buttons is None and self.playback is not None:
+                self.playback.step()
+            else:
+                self.mode.buttons = buttons or 0
+                self.mode.run(1)
+        finally:
+            if self.input_recording is not None and self.mode.input_clock != clock:
+                self._recorded.hold(self._inputs_taken, self.mode.buttons)
+                self._inputs_taken += 1
+            if self.options.serial and self.machine is not None and (text := self.machine.take_serial()):
+                sys.stdout.buffer.write(text)
+                sys.stdout.buffer.flush()
+        self._report_faults()
+        if self._save is not None:
+            try:
+                self._save.poll()
+            except InputError as error:
+                if self.options.save is not None:
+                    raise
+                self._give_up_saving(error)
+
+    def _report_faults(self) -> None:
+        for fault in self.mode.faults:
+            if (fault.kind, fault.pc) not in self._faults_reported:
+                self._faults_reported.add((fault.kind, fault.pc))
+                warnings.warn(f"{self.options.target.name}: {fault}", ArduboyWarning, stacklevel=1)
+
+    def end_input_recording(self) -> None:
+        if (path := self.input_recording) is not None:
+            self.input_recording = None
+            self._recorded.changes.append((self._inputs_taken, 0))
+            write_file(path, self._recorded.text().encode())
+
+    def close(self) -> None:
+        try:
+            if self._save is not None:
+                self._save.flush()
+        finally:
+            self.end_input_recording()

@@ -1,0 +1,295 @@
+"""The player's loop, and what its own keys do."""
+
+import itertools
+import time
+import traceback
+import warnings
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from pygame._sdl2 import controller
+
+from arduboy_sim.console.buttons import BUTTONS
+from arduboy_sim.console.chip import ChipMode
+from arduboy_sim.console.files import write_file
+from arduboy_sim.console.saves import default_save
+from arduboy_sim.console.screen import HEIGHT, WIDTH
+from arduboy_sim.errors import ArduboyError, ArduboyWarning, InputError
+from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.player.camera import Camera
+from arduboy_sim.player.controls import Controls
+from arduboy_sim.player.display import Display
+from arduboy_sim.player.meters import Meters
+from arduboy_sim.player.pace import Pace
+from arduboy_sim.player.pictures import save_screenshot
+from arduboy_sim.player.session import Options, Session
+from arduboy_sim.player.speaker import Speaker
+from arduboy_sim.player.watch import Watcher
+
+FAST_FORWARD = 8
+BLENDED_TICKS = 4  # a whole period of flicker at 30 or 60 frames/s
+CAPTURE_SCALE = 4
+MESSAGE_SECONDS = 3
+
+
+class Command(NamedTuple):
+    keys: tuple[str, ...]
+    help: str
+    action: Callable[[], object]
+
+
+def play_in_window(options: Options, watch: bool) -> None:
+    """With `watch`, an error stays in the window until the next change to the game's files."""
+    with ExitStack() as stack:
+        stack.callback(pygame.quit)
+        stack.callback(controller.quit)
+        pygame.display.init()
+        controller.init()
+        player = stack.enter_context(closing(Player(options, stack.enter_context(Camera(options)), watch)))
+        player.run()
+
+
+class Player:
+    def __init__(self, options: Options, camera: Camera, watch: bool) -> None:
+        self._options = options
+        self._camera = camera
+        self._watcher = Watcher(options.target) if watch else None
+        self._session: Session | None = None
+        self._controls = Controls(None)
+        self._meters: Meters | None = None
+        self._pictures = deque([np.zeros((HEIGHT, WIDTH), np.uint8)], maxlen=BLENDED_TICKS)
+        self._switched_on: set[str] = set()
+        self._ticks = 0
+        self._error = self._message = ""
+        self._message_until = 0.0
+        self._quick_save: bytes | None = None
+        self._commands = [
+            Command(("f1",), "help", lambda: self._toggle("help")),
+            Command(("p", "f6"), "pause", lambda: self._toggle("paused")),
+            Command(("n", "f7"), "step one frame", self._step_frame),
+            Command(("tab",), "fast-forward, while held", lambda: self._switched_on.add("fast")),
+            Command(("m",), "mute", lambda: self._toggle("muted")),
+            Command(("f2",), "reset", self._reset),
+            Command(("f3",), "RAM, stack and cycles", lambda: self._toggle("meters")),
+            Command(("f4",), "blend frames to grey", lambda: self._toggle("blending")),
+            Command(("f5",), "quick save", self._save_state),
+            Command(("f8",), "quick load", self._load_state),
+            Command(("f9",), "restart and record input", self._toggle_input_recording),
+            Command(("f10",), "record a GIF", self._toggle_gif),
+            Command(("f11",), "full screen", lambda: self._display.toggle_full_screen()),
+            Command(("f12",), "screenshot", self._screenshot),
+            Command(("escape",), "quit", self._escape),
+        ]
+        self._guarded(lambda: self._start(options))
+        self._display = Display(options.target.name, options.scale)
+        self._speaker = Speaker()
+
+    def run(self) -> None:
+        pace = Pace(time.perf_counter())
+        while not self._finished():
+            for event in pygame.event.get():
+                self._handle(event)
+            if self._watcher is not None and self._watcher.changed():
+                self._guarded(lambda: self._start(replace(self._options, input_recording=None)))
+                self._say("" if self._error else "Reloaded")
+            ticks = pace.ticks_due(time.perf_counter())
+            if ticks and "paused" not in self._switched_on:
+                for _ in range(FAST_FORWARD if "fast" in self._switched_on else ticks):
+                    self._guarded(self._tick)
+            self._draw()
+            time.sleep(pace.seconds_to_wait(time.perf_counter()))
+
+    def close(self) -> None:
+        self._speaker.close()
+        self._stop()
+
+    def _finished(self) -> bool:
+        return "quit" in self._switched_on or (
+            self._options.ticks is not None and self._ticks >= self._options.ticks
+        )
+
+    def _start(self, options: Options) -> None:
+        self._stop()
+        with nullcontext() if self._watcher is None else self._watcher.loading():
+            session = Session(options)
+            self._controls = Controls(session.mode.game.keys)
+        self._session, self._camera.subject, self._error = session, session.mode, ""
+        self._meters = None if session.machine is None else Meters(session.machine)
+
+    def _stop(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            session.close()
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        """A cart in host mode may raise anything."""
+        try:
+            action()
+        except Exception as error:
+            if self._watcher is None:
+                raise
+            self._error = str(error) if isinstance(error, ArduboyError) else traceback.format_exc()
+            warnings.warn(self._error, ArduboyWarning, stacklevel=1)
+            self._stop()
+
+    def _tick(self) -> None:
+        if self._finished():
+            return
+        self._ticks += 1
+        if (session := self._session) is None:
+            return
+        buttons = self._controls.next_tick(session.mode.frames)
+        session.step(buttons if session.playback is None or session.playback.done else None)
+        self._camera.after_tick()
+        self._pictures.append(session.mode.picture())
+        sound = session.mode.take_audio()
+        if not self._switched_on & {"muted", "fast", "paused"}:
+            self._speaker.play(sound)
+        if self._meters is not None:
+            self._meters.forget_old_frames()
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.QUIT:
+            self._switched_on.add("quit")
+        elif event.type == pygame.KEYUP and event.key == pygame.K_TAB:
+            self._switched_on.discard("fast")
+        if not self._controls.handle(event) and event.type == pygame.KEYDOWN:
+            for command in self._commands:
+                if pygame.key.name(event.key, use_compat=False).lower() in command.keys:
+                    self._obey(command)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            pygame.mouse.set_relative_mode(False)
+
+    def _obey(self, command: Command) -> None:
+        def action() -> None:
+            try:
+                command.action()
+            except InputError as error:
+                if self._session is None:
+                    raise
+                self._say(str(error))
+
+        self._guarded(action)
+
+    def _draw(self) -> None:
+        switched_on, session = self._switched_on, self._session
+        pictures = list(self._pictures)[0 if "blending" in switched_on else -1 :]
+        self._display.begin((np.sum(pictures, axis=0) * 255 // len(pictures)).astype(np.uint8))
+        if "meters" in switched_on:
+            rows = self._meters.rows() if self._meters else [("Host mode", "no chip to measure")]
+            self._display.tables([rows], centred=False)
+        if "help" in switched_on:
+            self._display.tables(self._help(), centred=True)
+        elif self._error:
+            self._display.error(self._error)
+        states = sorted(switched_on & {"paused", "fast", "muted", "blending"})
+        states += ["recording GIF"] * (self._camera.gif is not None)
+        if session is not None:
+            self._display.set_title(session.mode.game.title)
+            states += ["recording input"] * (session.input_recording is not None)
+        message = self._message if time.monotonic() < self._message_until else ""
+        self._display.status_bar(session.mode.led if session else (0, 0, 0), message, "   ".join(states))
+        self._display.show()
+
+    def _help(self) -> list[list[tuple[str, str]]]:
+        keys_of: dict[int, list[str]] = {bit: [] for bit in BUTTONS.values()}
+        for key, buttons in self._controls.bindings.items():
+            keys_of.setdefault(buttons, []).append(key)
+        game = [
+            (
+                ", ".join(keys).title(),
+                " + ".join(name for name, bit in BUTTONS.items() if buttons & bit).title(),
+            )
+            for buttons, keys in keys_of.items()
+            if keys and buttons
+        ]
+        free = [
+            ([key for key in command.keys if not self._controls.takes(key)], command)
+            for command in self._commands
+        ]
+        return [game, [(", ".join(keys).title(), command.help) for keys, command in free if keys]]
+
+    def _say(self, message: str) -> None:
+        self._message, self._message_until = message, time.monotonic() + MESSAGE_SECONDS
+
+    def _toggle(self, switch: str) -> None:
+        self._switched_on ^= {switch}
+
+    def _escape(self) -> None:
+        if pygame.mouse.get_relative_mode():
+            pygame.mouse.set_relative_mode(False)
+        else:
+            self._toggle("help" if "help" in self._switched_on else "quit")
+
+    def _step_frame(self) -> None:
+        self._switched_on.add("paused")
+        if (session := self._session) is not None:
+            frames = session.mode.frames
+            for _ in range(TICKS_PER_SECOND):
+                if session.mode.frames == frames:
+                    self._tick()
+
+    def _reset(self) -> None:
+        """Starts afresh, so that a script plays again from its start. The saves carry over."""
+        old = self._session
+        self._start(replace(self._options, input_recording=None))
+        if old is not None and self._session is not None and self._options.script is None:
+            self._session.carry_saves_from(old)
+        self._say("Reset")
+
+    def _chip(self) -> ChipMode:
+        if self._session is None or not isinstance(self._session.mode, ChipMode):
+            raise InputError("Only a game that runs on the chip has snapshots")
+        return self._session.mode
+
+    def _state_file(self) -> Path | None:
+        return default_save(self._options.target).with_suffix(".state") if self._options.autosave else None
+
+    def _save_state(self) -> None:
+        self._quick_save = self._chip().save_state()
+        if (path := self._state_file()) is not None:
+            write_file(path, self._quick_save)
+        self._say("Quick save made")
+
+    def _load_state(self) -> None:
+        chip, path = self._chip(), self._state_file()
+        if self._quick_save is None:
+            if path is None or not path.is_file():
+                raise InputError("There is no quick save yet")
+            self._quick_save = path.read_bytes()
+        chip.load_state(self._quick_save)
+        assert self._session is not None
+        self._session.end_input_recording()
+        self._pictures.append(chip.picture())
+        self._say("Quick save loaded")
+
+    def _capture_path(self, suffix: str) -> Path:
+        names = (Path(f"{self._options.target.name}-{number}{suffix}") for number in itertools.count(1))
+        return next(name for name in names if not name.exists())
+
+    def _screenshot(self) -> None:
+        path = self._capture_path(".png")
+        save_screenshot(path, self._pictures[-1].tobytes(), self._options.scale or CAPTURE_SCALE)
+        self._say(f"Saved {path}")
+
+    def _toggle_gif(self) -> None:
+        if self._camera.gif is None:
+            self._camera.start_gif(self._capture_path(".gif"), self._options.scale or CAPTURE_SCALE)
+        else:
+            self._say(f"Saved {self._camera.gif.path}")
+            self._camera.end_gif()
+
+    def _toggle_input_recording(self) -> None:
+        """A script starts from power-on with an erased EEPROM, so its recording must too."""
+        if self._session is not None and self._session.input_recording is not None:
+            self._say(f"Saved {self._session.input_recording}. Reset to get your saves back")
+            self._session.end_input_recording()
+        else:
+            path = self._capture_path(".input")
+            self._start(replace(self._options, input_recording=path, script=None, save=None, autosave=False))
