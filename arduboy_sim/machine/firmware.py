@@ -9,9 +9,6 @@ FLASH_SIZE = 32_768
 EEPROM_SIZE = 1_024
 RAM_START = 0x100
 RAM_END = 0xB00  # one past the last byte
-FX_SIZE = 16 * 2**20
-FX_PAGE = 256
-FX_SECTOR = 4_096
 ERASED = b"\xff"
 
 

@@ -1,0 +1,64 @@
+/* The SSD1306 display, and the frames into which its data falls.
+ *
+ * A frame ends on the byte that wraps the address window, or after 2 ms without data. What is shown changes
+ * only then, so a picture is never torn. Not modelled: hardware scrolling, and the panel's own refresh. */
+#pragma once
+
+#include "../base.h"
+
+enum {
+    OLED_WIDTH = 128,
+    OLED_HEIGHT = 64,
+    OLED_BYTES = 1024,
+    OLED_LONGEST_COMMAND = 7,
+    FRAME_LOG_SIZE = 256
+};
+enum { OLED_HORIZONTAL, OLED_VERTICAL, OLED_PAGED };
+
+/* The segment remap acts as a byte is written, so the display's RAM is kept both ways. */
+typedef struct {
+    uint8_t addressed[OLED_BYTES]; /* by the page and column that the program gave */
+    uint8_t glass[OLED_BYTES];     /* from left to right */
+} OledRam;
+
+/* What the reset line clears. */
+typedef struct {
+    uint8_t addressing;
+    uint8_t column, first_column, last_column;
+    uint8_t page, first_page, last_page;
+    uint8_t start_line, offset, last_row, contrast;
+    bool on, all_lit, inverted, segments_remapped, rows_remapped;
+    uint8_t command[OLED_LONGEST_COMMAND], command_length;
+} OledSettings;
+
+typedef struct {
+    uint64_t end, awake;
+} FrameRecord;
+
+typedef struct {
+    OledSettings settings;
+    OledRam live, shown;
+    bool drawing; /* data has come since the last frame ended */
+    uint64_t last_data_at, shown_at;
+    uint64_t frames;
+    uint64_t awake_at_frame;
+
+    bool logging;
+    unsigned logged;
+    FrameRecord log[FRAME_LOG_SIZE];
+} Oled;
+
+void oled_power_on(Oled *oled);
+void oled_reset(Oled *oled);
+void oled_write_command(Oled *oled, uint8_t byte);
+
+/* The last of the bytes arrives at `cycle`. No other may end a frame. */
+void oled_write_data(Machine *m, const uint8_t *bytes, unsigned count, uint64_t cycle);
+
+/* How many bytes of data are sure neither to start a frame nor to end one. */
+unsigned oled_room(const Oled *oled);
+
+void oled_check_pause(Machine *m);
+
+/* Fills OLED_HEIGHT rows of OLED_WIDTH pixels with 0 and 1, as a person sees them. */
+void oled_picture(const Oled *oled, uint8_t *pixels);

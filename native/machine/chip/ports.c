@@ -1,0 +1,198 @@
+/* An input that nothing drives reads as its pull-up is set, but a button that is not held always reads high.
+ * Pin interrupts follow the buttons and the port registers, not the timers' outputs. */
+#include "../machine.h"
+
+enum { BUTTON_A = 0x08, BUTTON_B = 0x04, DIRECTIONS = 0xF0, PIN_A = 0x40, PIN_B = 0x10 };
+enum { FIRST_SPEAKER_PIN = 6, EXTERNAL_INTERRUPTS = 0x4F, PCIF0 = 1 };
+enum { SENSE_LOW, SENSE_ANY_EDGE, SENSE_FALLING, SENSE_RISING };
+
+static const struct {
+    uint8_t port, pin;
+    PinDriver driver;
+} TIMER_PINS[] = {
+    {PORT_B, 7, {TIMER0, 0, false}}, {PORT_D, 0, {TIMER0, 1, false}}, {PORT_B, 5, {TIMER1, 0, false}},
+    {PORT_B, 6, {TIMER1, 1, false}}, {PORT_B, 7, {TIMER1, 2, false}}, {PORT_C, 6, {TIMER3, 0, false}},
+    {PORT_C, 7, {TIMER4, 0, false}}, {PORT_C, 6, {TIMER4, 0, true}},  {PORT_B, 6, {TIMER4, 1, false}},
+    {PORT_B, 5, {TIMER4, 1, true}},  {PORT_D, 7, {TIMER4, 2, false}}, {PORT_D, 6, {TIMER4, 2, true}},
+};
+
+static uint8_t directions(const Machine *m, unsigned port) {
+    return m->data[DDRB + 3 * port];
+}
+
+static uint8_t latches(const Machine *m, unsigned port) {
+    return m->data[PORTB + 3 * port];
+}
+
+static uint8_t levels_without_timers(const Machine *m, unsigned port) {
+    static const uint8_t BUTTON_PINS[PORT_COUNT] = {PIN_B, 0, 0, PIN_A, DIRECTIONS};
+    uint8_t buttons = m->ports.buttons, wired = BUTTON_PINS[port];
+    bool held = port == PORT_B ? buttons & BUTTON_B : buttons & BUTTON_A;
+    uint8_t grounded = wired & (port == PORT_F ? buttons : held ? 0xFF : 0);
+    return (latches(m, port) | (wired & ~directions(m, port))) & ~grounded;
+}
+
+static uint8_t levels(Machine *m, unsigned port) {
+    uint8_t result = levels_without_timers(m, port);
+    for (unsigned pins = m->ports.driven[port] & directions(m, port); pins; pins &= pins - 1) {
+        unsigned pin = lowest_bit(pins);
+        PinDriver driver = m->ports.drivers[port][pin];
+        timer_sync(m, driver.timer, m->cycle);
+        m->polling.disturbed = true;
+        bool high = (m->timers[driver.timer].outputs >> driver.channel & 1) != driver.inverted;
+        result = (result & ~(1 << pin)) | high << pin;
+    }
+    return result;
+}
+
+/* The level of an output pin. A timer's is its mean, unless `audible` asks for the edges that can be heard.
+ */
+static unsigned output_level(const Machine *m, unsigned port, unsigned pin, bool audible) {
+    if (!(m->ports.driven[port] >> pin & 1))
+        return latches(m, port) >> pin & 1 ? PIN_HIGH : 0;
+    PinDriver driver = m->ports.drivers[port][pin];
+    const Timer *timer = &m->timers[driver.timer];
+    unsigned level = audible && !timer_ultrasonic(timer, driver.channel)
+                         ? (timer->outputs >> driver.channel & 1) * PIN_HIGH
+                         : timer_duty(timer, driver.channel);
+    return driver.inverted ? PIN_HIGH - level : level;
+}
+
+static void drive_speaker_pin(Machine *m, unsigned side, uint64_t cycle) {
+    unsigned pin = FIRST_SPEAKER_PIN + side;
+    bool output = directions(m, PORT_C) >> pin & 1;
+    speaker_drive(&m->speaker, side, output ? output_level(m, PORT_C, pin, true) : 0, cycle);
+}
+
+void ports_drive_speaker(Machine *m, TimerId id, uint64_t cycle) {
+    for (unsigned side = 0; side < 2; side++) {
+        unsigned pin = FIRST_SPEAKER_PIN + side;
+        if (m->ports.driven[PORT_C] >> pin & 1 && m->ports.drivers[PORT_C][pin].timer == id)
+            drive_speaker_pin(m, side, cycle);
+    }
+}
+
+static void sync_speaker_timers(Machine *m, uint64_t cycle) {
+    for (unsigned timers = m->ports.speaker_timers; timers; timers &= timers - 1)
+        timer_sync(m, (TimerId)lowest_bit(timers), cycle);
+}
+
+void ports_connect_timers(Machine *m, uint64_t cycle) {
+    Ports *ports = &m->ports;
+    timer_sync(m, TIMER3, cycle);
+    timer_sync(m, TIMER4, cycle);
+    ports->speaker_timers = 0;
+    for (unsigned port = 0; port < PORT_COUNT; port++)
+        ports->driven[port] = 0;
+    for (unsigned i = 0; i < LENGTH(TIMER_PINS); i++) {
+        PinDriver driver = TIMER_PINS[i].driver;
+        const TimerSetup *setup = &m->timers[driver.timer].setup;
+        if (!((driver.inverted ? setup->inverted_pins : setup->pins) >> driver.channel & 1))
+            continue;
+        if (setup->one_waveform)
+            driver.channel = 0;
+        ports->driven[TIMER_PINS[i].port] |= 1 << TIMER_PINS[i].pin;
+        ports->drivers[TIMER_PINS[i].port][TIMER_PINS[i].pin] = driver;
+        ports->speaker_timers |= (TIMER_PINS[i].port == PORT_C) << driver.timer;
+    }
+    drive_speaker_pin(m, 0, cycle);
+    drive_speaker_pin(m, 1, cycle);
+}
+
+uint8_t ports_led(const Machine *m, unsigned colour) {
+    static const uint8_t LED_PINS[] = {6, 7, 5};
+    unsigned pin = LED_PINS[colour % LENGTH(LED_PINS)];
+    if (!(directions(m, PORT_B) >> pin & 1))
+        return 0;
+    return ((PIN_HIGH - output_level(m, PORT_B, pin, false)) * 255 + PIN_HIGH / 2) / PIN_HIGH;
+}
+
+/* INT0 to INT3 are PD0 to PD3, and INT6 is PE6: each has the bit of its pin in EIFR and EIMSK. */
+static uint8_t external_pins(const Ports *ports) {
+    return (ports->sensed[PORT_D] & 0x0F) | (ports->sensed[PORT_E] & 0x40);
+}
+
+static void sense(Machine *m) {
+    uint8_t *io = m->data, *sensed = m->ports.sensed;
+    uint8_t port_b = sensed[PORT_B], before = external_pins(&m->ports);
+    for (unsigned port = 0; port < PORT_COUNT; port++)
+        sensed[port] = levels_without_timers(m, port);
+    if ((port_b ^ sensed[PORT_B]) & io[PCMSK0])
+        io[PCIFR] |= PCIF0;
+    interrupt_request(&m->cpu, VECTOR_PCINT0, io[PCIFR] & io[PCICR] & PCIF0);
+    uint8_t now = external_pins(&m->ports);
+    for (unsigned rest = EXTERNAL_INTERRUPTS; rest; rest &= rest - 1) {
+        unsigned n = lowest_bit(rest), bit = 1 << n, mode = (io[EICRA] | io[EICRB] << 8) >> 2 * n & 3;
+        if ((before ^ now) & bit &&
+            (mode == SENSE_ANY_EDGE || mode == (now & bit ? SENSE_RISING : SENSE_FALLING)))
+            io[EIFR] |= bit;
+        interrupt_request(&m->cpu, VECTOR_INT0 + n, io[EIMSK] & bit & (mode == SENSE_LOW ? ~now : io[EIFR]));
+    }
+}
+
+void ports_restored(Machine *m) {
+    for (unsigned port = 0; port < PORT_COUNT; port++)
+        m->ports.sensed[port] = levels_without_timers(m, port);
+    sense(m);
+}
+
+void ports_reset(Machine *m) {
+    ports_restored(m);
+    fx_watch_pins(m);
+}
+
+void ports_settle(Machine *m) {
+    for (unsigned port = 0; port < PORT_COUNT; port++)
+        m->data[PINB + 3 * port] = levels(m, port);
+}
+
+void ports_set_buttons(Machine *m, uint8_t buttons) {
+    m->ports.buttons = buttons;
+    sense(m);
+    ports_settle(m);
+}
+
+uint8_t ports_read(Machine *m, unsigned address) {
+    return levels(m, (address - PINB) / 3);
+}
+
+void ports_write(Machine *m, unsigned address, uint8_t value) {
+    unsigned port = (address - PINB) / 3;
+    if (address == PINB + 3 * port) { /* writing ones to PINx toggles PORTx */
+        address += PORTB - PINB;
+        value ^= m->data[address];
+    }
+    if (value == m->data[address])
+        return;
+    m->polling.disturbed = true;
+    bool selects = port == PORT_D || port == PORT_E;
+    if (selects)
+        spi_sync(m, m->cycle + 1);
+    if (port == PORT_C)
+        sync_speaker_timers(m, m->cycle + 1);
+    m->data[address] = value;
+    if (port == PORT_C) {
+        drive_speaker_pin(m, 0, m->cycle + 1);
+        drive_speaker_pin(m, 1, m->cycle + 1);
+        return;
+    }
+    if (selects) {
+        if (m->data[DDRD] & ~m->data[PORTD] & OLED_RESET)
+            oled_reset(&m->oled);
+        fx_watch_pins(m);
+        spi_plan(m);
+    }
+    sense(m);
+}
+
+void ports_write_interrupts(Machine *m, unsigned address, uint8_t value) {
+    m->data[address] = address == EIFR || address == PCIFR ? m->data[address] & ~value : value;
+    sense(m);
+}
+
+void ports_acknowledge(Machine *m, unsigned vector) {
+    if (vector == VECTOR_PCINT0)
+        ports_write_interrupts(m, PCIFR, PCIF0);
+    else
+        ports_write_interrupts(m, EIFR, 1 << (vector - VECTOR_INT0));
+}

@@ -1,0 +1,22 @@
+/* Enough of the USB controller, and of a host, to collect what a sketch prints to Serial. */
+#pragma once
+
+#include "../base.h"
+
+enum { USB_ENDPOINTS = 8, USB_REQUESTS = 2, USB_SETUP_SIZE = 8, SERIAL_SIZE = 0x10000 };
+
+typedef struct {
+    uint8_t requests_sent;
+    uint8_t setup_left; /* bytes of the last request that the program has yet to read */
+    bool setup_pending; /* RXSTPI */
+    /* UECONX, UECFG0X, UECFG1X and UEIENX of each endpoint */
+    uint8_t control[USB_ENDPOINTS], type[USB_ENDPOINTS], size[USB_ENDPOINTS], interrupts[USB_ENDPOINTS];
+
+    uint64_t serial_count; /* all that was ever printed; the ring holds the last of it */
+    uint8_t serial[SERIAL_SIZE];
+} Usb;
+
+void usb_reset(Machine *m);
+void usb_request(Machine *m);
+uint8_t usb_read(Machine *m, unsigned address);
+void usb_write(Machine *m, unsigned address, uint8_t value);

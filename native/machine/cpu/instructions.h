@@ -1,0 +1,141 @@
+/* What each instruction does, as a macro over the locals of interpreter.c, so that handlers for whole
+ * sequences can be put together from them.
+ *
+ * A macro falls through with `op` and `left` untouched, or leaves by JUMP, or declines by `goto slow` before
+ * it has changed anything. */
+#pragma once
+
+#define RD m->data[op->d]
+#define RR m->data[op->r]
+#define K ((uint8_t)op->k)
+#define NOW (m->cpu.limit - (uint64_t)left)
+#define SREG_VALUE (flags_pack(flags) | m->cpu.t_flag | m->cpu.i_flag)
+
+/* Read as two bytes: one 16-bit load stalls the host when the halves have just been stored apart. */
+#define PAIR(low) (((volatile uint8_t *)m->data)[low] | (unsigned)((volatile uint8_t *)m->data + 1)[low] << 8)
+
+ALWAYS_INLINE void set_pair(uint8_t *low, unsigned value) {
+    low[0] = (uint8_t)value;
+    low[1] = (uint8_t)(value >> 8);
+}
+
+#define DECLINE_IF(condition)                                                                                \
+    if (UNLIKELY(condition))                                                                                 \
+    goto slow
+#define IN_RAM(address, bytes) ((unsigned)(address) - RAM_START <= RAM_END - RAM_START - (bytes))
+
+/* clang-format off */
+#define JUMP(target, cycles) { left -= (cycles); op = (target); DISPATCH; }
+#define BRANCH_IF(condition) if (condition) JUMP(op + op->k, 2)
+#define SKIP_IF(condition) if (condition) JUMP(op + op->k, op->k)
+
+#define DO__
+#define DO_NOP
+#define DO_MOV RD = RR;
+#define DO_MOVW set_pair(&RD, PAIR(op->r));
+#define DO_LDI RD = K;
+#define DO_SWAP RD = (uint8_t)(RD << 4 | RD >> 4);
+#define DO_BST m->cpu.t_flag = RD & op->r ? SREG_T : 0;
+#define DO_BLD RD = (RD & ~op->r) | (m->cpu.t_flag ? op->r : 0);
+
+#define DO_ADD RD = alu_add(&flags, RD, RR, 0);
+#define DO_ADC RD = alu_add(&flags, RD, RR, flags.carry);
+#define DO_CP alu_subtract(&flags, RD, RR, 0, 0);
+#define DO_CPC alu_subtract(&flags, RD, RR, flags.carry, flags.nonzero);
+#define DO_CPI alu_subtract(&flags, RD, K, 0, 0);
+#define DO_SUB RD = DO_CP
+#define DO_SBC RD = DO_CPC
+#define DO_SUBI RD = DO_CPI
+#define DO_SBCI RD = alu_subtract(&flags, RD, K, flags.carry, flags.nonzero);
+#define DO_NEG RD = alu_subtract(&flags, 0, RD, 0, 0);
+#define DO_INC RD = alu_result(&flags, (int8_t)RD + 1);
+#define DO_DEC RD = alu_result(&flags, (int8_t)RD - 1);
+#define DO_ADIW set_pair(&RD, alu_add_word(&flags, PAIR(op->d), op->k));
+#define DO_SBIW set_pair(&RD, alu_add_word(&flags, PAIR(op->d), -op->k));
+
+#define DO_AND RD = alu_result(&flags, (int8_t)(RD & RR));
+#define DO_ANDI RD = alu_result(&flags, (int8_t)(RD & K));
+#define DO_OR RD = alu_result(&flags, (int8_t)(RD | RR));
+#define DO_ORI RD = alu_result(&flags, (int8_t)(RD | K));
+#define DO_EOR RD = alu_result(&flags, (int8_t)(RD ^ RR));
+#define DO_COM RD = alu_result(&flags, ~(int8_t)RD); flags.carry = 1;
+#define DO_LSR RD = alu_shift_right(&flags, RD, 0);
+#define DO_ASR RD = alu_shift_right(&flags, RD, RD & 0x80);
+#define DO_ROR RD = alu_shift_right(&flags, RD, flags.carry << 7);
+
+#define MULTIPLY(a, b, shift) set_pair(m->data, alu_product(&flags, (a) * (b), shift));
+#define DO_MUL MULTIPLY(RD, RR, 0)
+#define DO_MULS MULTIPLY((int8_t)RD, (int8_t)RR, 0)
+#define DO_MULSU MULTIPLY((int8_t)RD, RR, 0)
+#define DO_FMUL MULTIPLY(RD, RR, 1)
+#define DO_FMULS MULTIPLY((int8_t)RD, (int8_t)RR, 1)
+#define DO_FMULSU MULTIPLY((int8_t)RD, RR, 1)
+
+#define SET_SREG_BUT_I(value) { unsigned sreg = (value); flags = flags_unpack(sreg); m->cpu.t_flag = sreg & SREG_T; }
+#define DO_BSET SET_SREG_BUT_I(SREG_VALUE | op->r)
+#define DO_BCLR SET_SREG_BUT_I(SREG_VALUE & ~op->r)
+#define DO_SEI DECLINE_IF(m->cpu.requests); m->cpu.i_flag = SREG_I; m->cpu.enabled_at = NOW + 1;
+#define DO_CLI m->cpu.i_flag = 0;
+
+/* Each leaves the data address in `at`. */
+#define DISPLACED unsigned at = PAIR(op->r) + op->k; DECLINE_IF(!IN_RAM(at, 1));
+#define POST_INCREMENT unsigned at = PAIR(op->r); DECLINE_IF(!IN_RAM(at, 1)); set_pair(&RR, at + 1);
+#define PRE_DECREMENT unsigned at = PAIR(op->r) - 1; DECLINE_IF(!IN_RAM(at, 1)); set_pair(&RR, at);
+#define LOAD(addressing) { addressing RD = m->data[at]; }
+#define STORE(addressing) { uint8_t value = RD; addressing m->data[at] = value; }
+#define DO_LDD LOAD(DISPLACED)
+#define DO_LD_INC LOAD(POST_INCREMENT)
+#define DO_LD_DEC LOAD(PRE_DECREMENT)
+#define DO_STD STORE(DISPLACED)
+#define DO_ST_INC STORE(POST_INCREMENT)
+#define DO_ST_DEC STORE(PRE_DECREMENT)
+#define DO_LDS RD = m->data[op->k];
+#define DO_STS m->data[op->k] = RD;
+#define DO_IN DO_LDS
+#define DO_OUT DO_STS
+#define DO_LPM DECLINE_IF(m->data[SPMCSR]); RD = m->flash[PAIR(REG_Z) % FLASH_SIZE];
+#define DO_LPM_INC { DECLINE_IF(m->data[SPMCSR]); unsigned at = PAIR(REG_Z);                                 \
+                     set_pair(&m->data[REG_Z], at + 1); RD = m->flash[at % FLASH_SIZE]; }
+
+/* The stack goes to a new depth only through cpu_step, which keeps the record. */
+#define NEED_STACK(bytes) DECLINE_IF(sp < m->cpu.lowest_sp + (bytes##u) || !IN_RAM(sp + 1 - (bytes), bytes));
+#define DO_PUSH NEED_STACK(1) m->data[sp--] = RD;
+#define DO_POP DECLINE_IF(!IN_RAM(sp + 1, 1)); RD = m->data[++sp];
+#define PUSH_RETURN(words) { NEED_STACK(2) size_t back = (size_t)(op - m->ops + (words)) % FLASH_WORDS;      \
+                             m->data[sp--] = (uint8_t)back; m->data[sp--] = (uint8_t)(back >> 8); }
+#define TARGET(address) const Op *target = &m->ops[(address) % FLASH_WORDS]; DECLINE_IF(target->kind == OP_EMPTY);
+#define DO_RJMP JUMP(op + op->k, CYCLES_RJMP)
+#define DO_JMP JUMP(op + op->k, CYCLES_JMP)
+#define DO_IJMP { TARGET(PAIR(REG_Z)) JUMP(target, CYCLES_IJMP) }
+#define DO_RCALL PUSH_RETURN(1) JUMP(op + op->k, CYCLES_RCALL)
+#define DO_CALL PUSH_RETURN(2) JUMP(op + op->k, CYCLES_CALL)
+#define DO_ICALL { TARGET(PAIR(REG_Z)) PUSH_RETURN(1) JUMP(target, CYCLES_ICALL) }
+#define DO_RET { DECLINE_IF(!IN_RAM(sp + 1, 2)); TARGET((unsigned)m->data[sp + 1] << 8 | m->data[sp + 2])    \
+                 sp += 2; JUMP(target, CYCLES_RET) }
+
+#define DO_BREQ BRANCH_IF(!(uint8_t)flags.nonzero)
+#define DO_BRNE BRANCH_IF((uint8_t)flags.nonzero)
+#define DO_BRCS BRANCH_IF(flags.carry)
+#define DO_BRCC BRANCH_IF(!flags.carry)
+#define DO_BRLT BRANCH_IF(flags.exact < 0)
+#define DO_BRGE BRANCH_IF(flags.exact >= 0)
+#define DO_BRMI BRANCH_IF(flags.exact & 0x80)
+#define DO_BRPL BRANCH_IF(!(flags.exact & 0x80))
+#define DO_BRBS BRANCH_IF(SREG_VALUE & op->r)
+#define DO_BRBC BRANCH_IF(!(SREG_VALUE & op->r))
+#define DO_CPSE SKIP_IF(RD == RR)
+#define DO_SBRC SKIP_IF(!(RD & op->r))
+#define DO_SBRS SKIP_IF(RD & op->r)
+
+#define DO_IN_SREG RD = (uint8_t)SREG_VALUE;
+#define DO_OUT_SREG DECLINE_IF(m->cpu.requests); if (RD & SREG_I & ~m->cpu.i_flag) m->cpu.enabled_at = NOW + 1; \
+                    m->cpu.i_flag = RD & SREG_I; SET_SREG_BUT_I(RD)
+#define DO_IN_SP RD = (uint8_t)(op->k == SPL ? sp : sp >> 8);
+#define SET_SP(value) { unsigned moved = (value); DECLINE_IF(moved < m->cpu.lowest_sp); sp = moved; }
+#define DO_OUT_SPL SET_SP((sp & 0xFF00) | RD)
+#define DO_OUT_SPH SET_SP((unsigned)RD << 8 | (sp & 0xFF))
+#define DO_IN_SPSR DECLINE_IF(!m->spi.room); m->polling.disturbed = true;                                    \
+                   RD = spi_read_status(&m->spi, &m->data[SPSR], NOW);
+#define DO_OUT_SPDR DECLINE_IF(m->spi.queued >= m->spi.room || NOW <= spi_done_at(&m->spi));                 \
+                    m->polling.disturbed = true; spi_start(&m->spi, &m->data[SPSR], NOW, RD);
+/* clang-format on */

@@ -1,0 +1,43 @@
+/* Entering an interrupt takes four cycles, and four more from sleep. The crystal's start-up time after the
+ * deeper sleep modes is not modelled. */
+#include "../machine.h"
+
+enum { WAKE_CYCLES = 4, ENTRY_CYCLES = 4 };
+
+/* Most flags clear when their vector is taken. USB's and EEPROM's stay until their cause is gone. */
+static void acknowledge(Machine *m, unsigned vector) {
+    if (vector >= VECTOR_TIMER3)
+        timer_acknowledge(m, vector >= VECTOR_TIMER4 ? TIMER4 : TIMER3, vector);
+    else if (vector >= VECTOR_TIMER1 && vector < VECTOR_SPI)
+        timer_acknowledge(m, vector >= VECTOR_TIMER0 ? TIMER0 : TIMER1, vector);
+    else if (vector <= VECTOR_PCINT0)
+        ports_acknowledge(m, vector);
+    else if (vector == VECTOR_SPI)
+        spi_acknowledge(m);
+    else if (vector == VECTOR_ADC)
+        adc_acknowledge(m);
+    else if (vector == VECTOR_WDT)
+        watchdog_acknowledge(m);
+}
+
+void interrupt_respond(Machine *m) {
+    Cpu *cpu = &m->cpu;
+    unsigned cycles = 0, vector = lowest_bit(cpu->requests);
+    if (cpu->asleep) {
+        cpu->asleep = false;
+        cycles += WAKE_CYCLES;
+        if (m->data[SMCR] & SLEEP_MODE_BITS)
+            timers_reclock(m);
+    }
+    bool taken = cpu->i_flag;
+    if (taken) {
+        cpu->i_flag = 0;
+        acknowledge(m, vector);
+        cpu_push_address(m, cpu->pc);
+        cpu->pc = vector * 2;
+        cycles += ENTRY_CYCLES;
+    }
+    m->cycle += cycles;
+    if (m->profiler)
+        profiler_interrupt(m, cycles, taken);
+}

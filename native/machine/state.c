@@ -1,0 +1,123 @@
+/* The fields of a snapshot. Their names are a file format: add to them, but never rename one.
+ * The core is safe with any values within these limits. */
+#include "state.h"
+
+#include "machine.h"
+
+#define MEMBER(member) (((Machine *)0)->member)
+#define NUMBER(name, member, max) {name, offsetof(Machine, member), sizeof MEMBER(member), 1, max}
+#define ARRAY(name, member, max)                                                                             \
+    {name, offsetof(Machine, member), sizeof *MEMBER(member), LENGTH(MEMBER(member)), max}
+#define TIMER(name, id, max)                                                                                 \
+    NUMBER(name ".count", timers[id].count, max), ARRAY(name ".compare", timers[id].compare, max),           \
+        ARRAY(name ".buffer", timers[id].buffer, max), NUMBER(name ".high_byte", timers[id].high_byte, 255), \
+        NUMBER(name ".outputs", timers[id].outputs, 7), NUMBER(name ".down", timers[id].down, 1),            \
+        NUMBER(name ".blocked", timers[id].blocked, 1),                                                      \
+        NUMBER(name ".prescaler_reset_at", timers[id].prescaler_reset_at, LAST_CYCLE)
+
+#define LAST_CYCLE (UINT64_C(1) << 52) /* nearly nine years; products of a cycle and a rate fit 64 bits */
+
+static const StateField FIELDS[] = {
+    NUMBER("cycle", cycle, LAST_CYCLE),
+    ARRAY("memory", data, 255),
+    NUMBER("cpu.pc", cpu.pc, FLASH_WORDS - 1),
+    NUMBER("cpu.lowest_sp", cpu.lowest_sp, RAM_END - 1),
+    NUMBER("cpu.asleep", cpu.asleep, 1),
+    NUMBER("cpu.slept", cpu.slept, LAST_CYCLE),
+    NUMBER("cpu.interrupts_enabled_at", cpu.enabled_at, NEVER),
+    NUMBER("cpu.spmcsr_written_at", cpu.spmcsr_written_at, LAST_CYCLE),
+    NUMBER("buttons", ports.buttons, 255),
+    TIMER("timer0", TIMER0, 0xFF),
+    TIMER("timer1", TIMER1, 0xFFFF),
+    TIMER("timer3", TIMER3, 0xFFFF),
+    TIMER("timer4", TIMER4, 0x3FF),
+    NUMBER("pll.locks_at", events.due[EVENT_PLL], NEVER),
+    NUMBER("spi.started_at", spi.started_at, LAST_CYCLE),
+    NUMBER("spi.duration", spi.duration, 1024),
+    NUMBER("spi.sending", spi.queue[0], 255),
+    NUMBER("spi.unsent", spi.queued, 1),
+    NUMBER("spi.received", spi.received, 255),
+    NUMBER("spi.busy", spi.busy, 1),
+    NUMBER("spi.flags_seen", spi.flags_seen, 255),
+    NUMBER("adc.seed", adc.seed, UINT64_MAX),
+    NUMBER("adc.conversions", adc.conversions, UINT64_MAX),
+    NUMBER("adc.warm", adc.warm, 1),
+    NUMBER("adc.channel", adc.channel, 63),
+    NUMBER("adc.result", adc.result, 1023),
+    NUMBER("adc.half_read", adc.half_read, 1),
+    NUMBER("adc.finishes_at", events.due[EVENT_ADC], NEVER),
+    ARRAY("eeprom.bytes", eeprom.bytes, 255),
+    NUMBER("eeprom.writes", eeprom.writes, UINT64_MAX),
+    NUMBER("eeprom.unlocked_until", eeprom.unlocked_until, LAST_CYCLE),
+    NUMBER("eeprom.finishes_at", events.due[EVENT_EEPROM], NEVER),
+    NUMBER("watchdog.fed_at", watchdog.fed_at, LAST_CYCLE),
+    NUMBER("watchdog.unlocked_until", watchdog.unlocked_until, LAST_CYCLE),
+    NUMBER("usb.requests_sent", usb.requests_sent, USB_REQUESTS),
+    NUMBER("usb.setup_left", usb.setup_left, USB_SETUP_SIZE),
+    NUMBER("usb.setup_pending", usb.setup_pending, 1),
+    ARRAY("usb.control", usb.control, 255),
+    ARRAY("usb.type", usb.type, 255),
+    ARRAY("usb.size", usb.size, 255),
+    ARRAY("usb.interrupts", usb.interrupts, 255),
+    ARRAY("oled.addressed", oled.live.addressed, 255),
+    ARRAY("oled.glass", oled.live.glass, 255),
+    ARRAY("oled.shown_addressed", oled.shown.addressed, 255),
+    ARRAY("oled.shown_glass", oled.shown.glass, 255),
+    NUMBER("oled.addressing", oled.settings.addressing, OLED_PAGED),
+    NUMBER("oled.column", oled.settings.column, 127),
+    NUMBER("oled.first_column", oled.settings.first_column, 127),
+    NUMBER("oled.last_column", oled.settings.last_column, 127),
+    NUMBER("oled.page", oled.settings.page, 7),
+    NUMBER("oled.first_page", oled.settings.first_page, 7),
+    NUMBER("oled.last_page", oled.settings.last_page, 7),
+    NUMBER("oled.start_line", oled.settings.start_line, 63),
+    NUMBER("oled.offset", oled.settings.offset, 63),
+    NUMBER("oled.last_row", oled.settings.last_row, 63),
+    NUMBER("oled.contrast", oled.settings.contrast, 255),
+    NUMBER("oled.on", oled.settings.on, 1),
+    NUMBER("oled.all_lit", oled.settings.all_lit, 1),
+    NUMBER("oled.inverted", oled.settings.inverted, 1),
+    NUMBER("oled.segments_remapped", oled.settings.segments_remapped, 1),
+    NUMBER("oled.rows_remapped", oled.settings.rows_remapped, 1),
+    ARRAY("oled.command", oled.settings.command, 255),
+    NUMBER("oled.command_length", oled.settings.command_length, OLED_LONGEST_COMMAND - 1),
+    NUMBER("oled.last_data_at", oled.last_data_at, LAST_CYCLE),
+    NUMBER("oled.shown_at", oled.shown_at, LAST_CYCLE),
+    NUMBER("oled.pause_check_at", events.due[EVENT_OLED], NEVER),
+    NUMBER("oled.drawing", oled.drawing, 1),
+    NUMBER("oled.frames", oled.frames, UINT64_MAX),
+    NUMBER("oled.awake_at_frame", oled.awake_at_frame, UINT64_MAX),
+    NUMBER("fx.high_pins", fx.bus.high_pins, 7),
+    NUMBER("fx.selecting_pins", fx.bus.selecting_pins, 7),
+    NUMBER("fx.command", fx.bus.command, 255),
+    NUMBER("fx.position", fx.bus.position, 255),
+    NUMBER("fx.address", fx.bus.address, FX_SIZE - 1),
+    NUMBER("fx.write_enabled", fx.bus.write_enabled, 1),
+    NUMBER("fx.powered_down", fx.bus.powered_down, 1),
+    NUMBER("fx.busy_until", fx.bus.busy_until, NEVER),
+    ARRAY("fx.page", fx.bus.page, 255),
+    NUMBER("fx.writes", fx.writes, UINT64_MAX),
+    ARRAY("speaker.levels", speaker.levels, PIN_HIGH),
+    ARRAY("speaker.steps", speaker.steps, UINT32_MAX),
+    NUMBER("speaker.charge", speaker.charge, UINT32_MAX),
+};
+
+const StateField *state_field(size_t index) {
+    return index < LENGTH(FIELDS) ? &FIELDS[index] : NULL;
+}
+
+void state_restored(Machine *m) {
+    m->cpu.requests = 0;
+    m->events.next = m->polling.next_search = 0;
+    cpu_load_registers(m);
+    speaker_restored(m);
+    timers_restored(m);
+    ports_restored(m);
+    spi_plan(m);
+    adc_request(m);
+    eeprom_request(m);
+    watchdog_plan(m);
+    usb_request(m);
+    if (m->profiler)
+        profiler_unwind(m->profiler);
+}
