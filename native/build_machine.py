@@ -11,7 +11,8 @@ CORE = Path("native/machine")
 DECLARATIONS = """
 typedef struct { uint16_t pc, lowest_sp; uint64_t slept; ...; } Cpu;
 typedef struct { uint8_t buttons; ...; } Ports;
-typedef struct { uint64_t writes; uint8_t bytes[...]; ...; } Eeprom;
+typedef struct { uint64_t seed; ...; } Adc;
+typedef struct { uint64_t writes; uint8_t bytes[...]; bool written[...]; ...; } Eeprom;
 typedef struct { uint64_t serial_count; uint8_t serial[...]; ...; } Usb;
 typedef struct { uint64_t sample_count; int16_t samples[...]; ...; } Speaker;
 typedef struct { uint64_t writes; bool read_blank; bool changed[...]; ...; } Fx;
@@ -24,12 +25,16 @@ typedef struct {
 } Oled;
 typedef struct { uint64_t cycle; uint16_t pc, address; uint8_t kind; ...; } Fault;
 typedef struct { uint16_t static_end; uint8_t count; Fault fresh[...]; ...; } Faults;
-typedef struct { uint64_t cycles, calls; uint16_t target, parent; ...; } CallNode;
-typedef struct { uint64_t cycles_at[...]; CallNode nodes[...]; unsigned node_count; ...; } Profiler;
+typedef struct { uint64_t calls; uint16_t site, target, parent; ...; } Context;
+typedef struct { uint64_t cycles; uint16_t context, pc; ...; } Sample;
+typedef struct {
+    Context contexts[...]; Sample samples[...]; unsigned context_count, sample_count; ...;
+} Profiler;
+enum { INTERRUPT_SITE, ... };
 typedef struct { const char *name; size_t offset, width, count; uint64_t max; } StateField;
 typedef struct Machine {
     uint8_t data[...]; uint64_t cycle; bool plain, stop_at_frame;
-    Cpu cpu; Ports ports; Eeprom eeprom; Usb usb; Oled oled; Fx fx; Speaker speaker;
+    Cpu cpu; Ports ports; Adc adc; Eeprom eeprom; Usb usb; Oled oled; Fx fx; Speaker speaker;
     Faults faults; Profiler *profiler; ...;
 } Machine;
 
@@ -43,6 +48,7 @@ void oled_picture(const Oled *oled, uint8_t *pixels);
 uint8_t *fx_sector(Fx *fx, unsigned index);
 bool fault_remember(Machine *m, unsigned kind, unsigned pc, unsigned address);
 bool profiler_start(Machine *m);
+void profiler_clear_samples(Profiler *profiler);
 const StateField *state_field(size_t index);
 void state_restored(Machine *m);
 """

@@ -8,7 +8,7 @@ from .hexfile import encode_hex
 from .machine import Frame, Machine
 from .noise import adc_noise
 from .package import encode_package
-from .profile import Profile
+from .profile import Call, Profile
 
 __all__ = [
     "CLOCK_HZ",
@@ -18,6 +18,7 @@ __all__ = [
     "RAM_START",
     "SAMPLE_RATE",
     "TICKS_PER_SECOND",
+    "Call",
     "Fault",
     "FaultKind",
     "Firmware",

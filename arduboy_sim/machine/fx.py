@@ -4,6 +4,7 @@ As on a developer's cart, the save area ends the chip, in whole sectors, and the
 in whole pages. FX games are built with those addresses.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,8 +43,7 @@ class FxChip:
         return (padding + content[max(offset, 0) : max(offset + SECTOR, 0)]).ljust(SECTOR, ERASED)
 
     def _changed(self) -> list[int]:
-        flags = bytes(ffi.buffer(self._core.fx.changed))
-        return [index for index, changed in enumerate(flags) if changed] if 1 in flags else []
+        return [flag.start() for flag in re.finditer(b"\1", ffi.buffer(self._core.fx.changed))]
 
     def changes(self) -> dict[int, bytes]:
         """The sectors that have been written, by number."""

@@ -11,7 +11,7 @@ from .clock import CLOCK_HZ, TICKS_PER_SECOND, tick_start
 from .faults import Fault, FaultKind
 from .firmware import ERASED, FLASH_SIZE, Firmware
 from .fx import FxChip
-from .profile import Profile, take_profile
+from .profile import Profile, Profiler
 
 if TYPE_CHECKING:
     import numpy as np
@@ -55,6 +55,7 @@ class Machine:
         self._fx = FxChip(self._core, firmware)
         self._lock = threading.RLock()
         self._frame_log: list[Frame] = []
+        self._profiler: Profiler | None = None
         self._serial_taken = self._samples_taken = 0
         self._may_lack_fx = not (firmware.fx_data or firmware.fx_save)
 
@@ -86,6 +87,8 @@ class Machine:
         if logged := core.oled.logged:
             self._frame_log += [Frame(frame.end, frame.awake) for frame in core.oled.log[0:logged]]
             core.oled.logged = 0
+        if self._profiler:
+            self._profiler.make_room()
         if count := core.faults.count:
             fresh = [self._describe(fault) for fault in core.faults.fresh[0:count]]
             core.faults.count = 0
@@ -120,6 +123,15 @@ class Machine:
             lib.ports_set_buttons(self._core, held & _BUTTON_BITS)
 
     @property
+    def seed(self) -> int:
+        """Of the ADC's noise."""
+        return int(self._core.adc.seed)
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._core.adc.seed = seed % 2**64
+
+    @property
     def cycles(self) -> int:
         """Since power-on."""
         return int(self._core.cycle)
@@ -151,17 +163,12 @@ class Machine:
     @property
     def memory(self) -> memoryview:
         """Registers, I/O and RAM by data address. Writable, but a peripheral does not notice a write."""
-        return self._view(self._core.data)
+        return _view(self._core, self._core.data)
 
     @property
     def eeprom(self) -> memoryview:
         """Writable."""
-        return self._view(self._core.eeprom.bytes)
-
-    def _view(self, array: Any) -> memoryview:
-        """A view that keeps the core alive."""
-        start = ffi.cast("uint8_t *", array)
-        return memoryview(ffi.buffer(ffi.gc(start, lambda _, core=self._core: None), ffi.sizeof(array)))
+        return _view(self._core, self._core.eeprom.bytes)
 
     @property
     def eeprom_writes(self) -> int:
@@ -169,8 +176,13 @@ class Machine:
         return int(self._core.eeprom.writes)
 
     @property
+    def eeprom_written(self) -> list[int]:
+        """The addresses that the game has written."""
+        return [address for address, written in enumerate(self._core.eeprom.written) if written]
+
+    @property
     def fx_save(self) -> bytes:
-        """The end of the FX chip, from its save area or the first sector written. Empty if there is neither."""
+        """The end of the FX chip, from its save area or the first sector written; or else empty."""
         with self._lock:
             return self._fx.save()
 
@@ -232,13 +244,12 @@ class Machine:
     def start_profile(self) -> None:
         """Counts cycles from zero, from now on. Call it before the first run to see whole call stacks."""
         with self._lock:
-            if not lib.profiler_start(self._core):
-                raise MemoryError
+            self._profiler = Profiler(self._core)
 
     def take_profile(self) -> Profile:
         """The counts since `start_profile` or the last call, which start again from zero."""
         with self._lock:
-            return take_profile(self._core.profiler) if self._core.profiler else Profile({}, {}, {})
+            return self._profiler.take() if self._profiler else Profile()
 
     def save_state(self) -> bytes:
         """A snapshot of all the hardware."""
@@ -262,6 +273,12 @@ class Machine:
         self.faults = list(faults)
         ffi.memmove(self._core.usb.serial, serial, len(serial))
         self._core.usb.serial_count = len(serial)
+
+
+def _view(core: Any, array: Any) -> memoryview:
+    """A view of an array in the core, which keeps the core alive."""
+    start = ffi.cast("char *", array) - ffi.cast("char *", core)
+    return memoryview(ffi.buffer(core))[start : start + ffi.sizeof(array)]
 
 
 def _ring_tail(ring: Any, start: int, end: int) -> bytes:

@@ -1,41 +1,59 @@
 """Where the cycles went, as the core counts them while profiling."""
 
-import itertools
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from .._machine import ffi
+from .._machine import lib
+
+
+class Call(NamedTuple):
+    """Byte addresses. For an interrupt `site` is None, and `target` is where its vector jumps."""
+
+    site: int | None
+    target: int
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Awake cycles, twice over: each of the two dicts adds up to all of them. Addresses count bytes.
+    """`cycles` adds up to all the cycles awake. `calls` counts how often each call was made.
 
-    `by_address` is keyed by instruction. Entering an interrupt is charged to its vector.
-    `by_stack` is keyed by the targets of the calls in progress, outermost first; `()` is the code run from
-    reset. An interrupt appears as a call to its handler from whatever it interrupted. A function that is
-    jumped to, as in a tail call, counts as part of the one that jumped. `calls` counts entries by target.
+    `cycles` is keyed by the calls in progress, outermost first, and the byte address of an instruction. A
+    function that is jumped to, as in a tail call, opens no call. Entering an interrupt is charged to its vector.
     """
 
-    by_address: dict[int, int]
-    by_stack: dict[tuple[int, ...], int]
-    calls: dict[int, int]
+    cycles: Counter[tuple[tuple[Call, ...], int]] = field(default_factory=Counter)
+    calls: Counter[Call] = field(default_factory=Counter)
 
 
-def take_profile(profiler: Any) -> Profile:
-    """Reads the core's counters and clears them."""
-    counters = ffi.buffer(profiler.cycles_at)
-    cycles_at = memoryview(counters).cast("Q").tolist()
-    by_address = {2 * pc: cycles_at[pc] for pc in itertools.compress(itertools.count(), cycles_at)}
-    counters[:] = bytes(len(counters))
-    profile = Profile(by_address, {}, {})
-    stacks: list[tuple[int, ...]] = []
-    for node in profiler.nodes[0 : profiler.node_count]:
-        stack = (*stacks[node.parent], 2 * node.target) if stacks else ()
-        stacks.append(stack)
-        if node.cycles:
-            profile.by_stack[stack] = node.cycles
-        if node.calls:
-            profile.calls[stack[-1]] = profile.calls.get(stack[-1], 0) + node.calls
-        node.cycles = node.calls = 0
-    return profile
+class Profiler:
+    """Gathers the core's counts, which it has room for only so many of."""
+
+    def __init__(self, core: Any) -> None:
+        if not lib.profiler_start(core):
+            raise MemoryError
+        self._counts = core.profiler
+        self._stacks: list[tuple[Call, ...]] = [()]
+        self._profile = Profile()
+
+    def make_room(self) -> None:
+        if self._counts.sample_count == len(self._counts.samples):
+            self._gather()
+
+    def take(self) -> Profile:
+        self._gather()
+        profile, self._profile = self._profile, Profile()
+        return profile
+
+    def _gather(self) -> None:
+        counts, stacks = self._counts, self._stacks
+        for index, context in enumerate(counts.contexts[0 : counts.context_count]):
+            if index == len(stacks):
+                site = None if context.site == lib.INTERRUPT_SITE else 2 * context.site
+                stacks.append((*stacks[context.parent], Call(site, 2 * context.target)))
+            if context.calls:
+                self._profile.calls[stacks[index][-1]] += context.calls
+                context.calls = 0
+        for sample in counts.samples[0 : counts.sample_count]:
+            self._profile.cycles[stacks[sample.context], 2 * sample.pc] += sample.cycles
+        lib.profiler_clear_samples(counts)

@@ -1,4 +1,4 @@
-"""The snapshot format: a signature, then zlib-compressed JSON of the fields that native/machine/state.c names."""
+"""The snapshot format: a signature, then compressed JSON of the fields that native/machine/state.c names."""
 
 import functools
 import hashlib

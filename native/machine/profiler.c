@@ -4,33 +4,38 @@
 #include "machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool profiler_start(Machine *m) {
     free(m->profiler);
     m->profiler = calloc(1, sizeof *m->profiler);
     if (m->profiler)
-        m->profiler->node_count = 1;
+        m->profiler->context_count = 1;
     return m->profiler;
+}
+
+void profiler_clear_samples(Profiler *profiler) {
+    profiler->sample_count = 0;
+    memset(profiler->buckets, 0, sizeof profiler->buckets);
 }
 
 void profiler_unwind(Profiler *profiler) {
     profiler->current = profiler->depth = 0;
 }
 
-static void enter(Profiler *profiler, uint16_t target, uint16_t sp) {
-    CallNode *nodes = profiler->nodes, *caller = &nodes[profiler->current];
+static void enter(Profiler *profiler, uint16_t site, uint16_t target, uint16_t sp) {
+    Context *contexts = profiler->contexts, *caller = &contexts[profiler->current];
     unsigned child = caller->first_child;
-    while (child && nodes[child].target != target)
-        child = nodes[child].next_sibling;
-    if (profiler->depth == PROFILER_DEPTH || (!child && profiler->node_count == PROFILER_NODES))
+    while (child && (contexts[child].site != site || contexts[child].target != target))
+        child = contexts[child].next_sibling;
+    if (profiler->depth == PROFILER_DEPTH || (!child && profiler->context_count == PROFILER_CONTEXTS))
         return;
     if (!child) {
-        child = profiler->node_count++;
-        nodes[child] =
-            (CallNode){.target = target, .parent = profiler->current, .next_sibling = caller->first_child};
+        child = profiler->context_count++;
+        contexts[child] = (Context){0, site, target, profiler->current, 0, caller->first_child};
         caller->first_child = child;
     }
-    nodes[child].calls++;
+    contexts[child].calls++;
     profiler->current = child;
     profiler->entry_sp[profiler->depth++] = sp;
 }
@@ -38,31 +43,44 @@ static void enter(Profiler *profiler, uint16_t target, uint16_t sp) {
 static void leave(Profiler *profiler, uint16_t sp) {
     while (profiler->depth && profiler->entry_sp[profiler->depth - 1] < sp) {
         profiler->depth--;
-        profiler->current = profiler->nodes[profiler->current].parent;
+        profiler->current = profiler->contexts[profiler->current].parent;
     }
 }
 
-static void charge(Profiler *profiler, unsigned pc, uint64_t cycles) {
-    profiler->cycles_at[pc] += cycles;
-    profiler->nodes[profiler->current].cycles += cycles;
+static void charge(Machine *m, unsigned pc, uint64_t cycles) {
+    Profiler *profiler = m->profiler;
+    uint16_t *bucket = &profiler->buckets[(pc + profiler->current * 1237) % PROFILER_SAMPLES];
+    for (unsigned i = *bucket; i; i = profiler->samples[i - 1].next) {
+        Sample *sample = &profiler->samples[i - 1];
+        if (sample->pc == pc && sample->context == profiler->current) {
+            sample->cycles += cycles;
+            return;
+        }
+    }
+    if (profiler->sample_count < PROFILER_SAMPLES) {
+        profiler->samples[profiler->sample_count++] = (Sample){cycles, profiler->current, pc, *bucket};
+        *bucket = profiler->sample_count;
+    }
+    m->stop |= profiler->sample_count == PROFILER_SAMPLES;
 }
 
 void profiler_step(Machine *m) {
     unsigned pc = m->cpu.pc;
     uint64_t start = m->cycle;
     interpret(m, start + 1);
-    charge(m->profiler, pc, m->cycle - start);
+    charge(m, pc, m->cycle - start);
     const Op *op = &m->ops[pc];
     bool makes_room = op->kind == OP_RCALL && op->k == 1; /* compilers push two bytes with `rcall .+0` */
     if ((op->kind == OP_CALL || op->kind == OP_RCALL || op->kind == OP_ICALL) && !makes_room)
-        enter(m->profiler, m->cpu.pc, m->cpu.sp);
+        enter(m->profiler, pc, m->cpu.pc, m->cpu.sp);
     else if (op->kind == OP_RET || op->kind == OP_RETI)
         leave(m->profiler, m->cpu.sp);
 }
 
 void profiler_interrupt(Machine *m, unsigned cycles, bool at_vector) {
     const Op *op = &m->ops[m->cpu.pc];
+    unsigned handler = m->cpu.pc + (op->kind == OP_JMP || op->kind == OP_RJMP ? op->k : 0);
     if (at_vector)
-        enter(m->profiler, m->cpu.pc + (op->kind == OP_JMP || op->kind == OP_RJMP ? op->k : 0), m->cpu.sp);
-    charge(m->profiler, m->cpu.pc, cycles);
+        enter(m->profiler, INTERRUPT_SITE, handler, m->cpu.sp);
+    charge(m, m->cpu.pc, cycles);
 }

@@ -1,27 +1,37 @@
-/* Charges every awake cycle to an instruction and to a node in the tree of calls. */
+/* Charges every awake cycle to an instruction within a context: the calls that are in progress. */
 #pragma once
 
 #include "base.h"
-#include "registers.h"
 
-/* Calls past either limit are charged to their caller. */
-enum { PROFILER_NODES = 0x8000, PROFILER_DEPTH = 256 };
+/* A call past the limit on contexts or on depth is charged to its caller. */
+enum { PROFILER_CONTEXTS = 0x8000, PROFILER_DEPTH = 256, PROFILER_SAMPLES = 0x8000, INTERRUPT_SITE = 0xFFFF };
 
+/* Addresses count words. */
 typedef struct {
-    uint64_t cycles, calls;
-    uint16_t target; /* in words */
+    uint64_t calls;
+    uint16_t site, target;
     uint16_t parent, first_child, next_sibling;
-} CallNode;
+} Context;
 
 typedef struct {
-    uint64_t cycles_at[FLASH_WORDS];
-    CallNode nodes[PROFILER_NODES]; /* the first is the root */
-    unsigned node_count, current, depth;
+    uint64_t cycles;
+    uint16_t context, pc;
+    uint16_t next; /* in its bucket, counted from 1 */
+} Sample;
+
+typedef struct {
+    Context contexts[PROFILER_CONTEXTS]; /* the first is the code run from reset */
+    Sample samples[PROFILER_SAMPLES];    /* the run pauses before these are full */
+    uint16_t buckets[PROFILER_SAMPLES];
     uint16_t entry_sp[PROFILER_DEPTH];
+    unsigned context_count, sample_count, current, depth;
 } Profiler;
 
 /* False when out of memory. */
 bool profiler_start(Machine *m);
+
+/* Python has read the samples. */
+void profiler_clear_samples(Profiler *profiler);
 
 /* Runs one instruction. */
 void profiler_step(Machine *m);

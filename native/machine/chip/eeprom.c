@@ -30,6 +30,7 @@ static void program(Machine *m) {
     uint8_t *byte = addressed_byte(m), mode = m->data[EECR] & EEPM_BITS;
     *byte = mode == ERASE_ONLY ? 0xFF : mode == WRITE_ONLY ? *byte & m->data[EEDR] : m->data[EEDR];
     m->eeprom.writes++;
+    m->eeprom.written[byte - m->eeprom.bytes] = true;
     m->data[EECR] |= EEPE;
     events_schedule(&m->events, EVENT_EEPROM, m->cycle + (mode ? HALF_WRITE_CYCLES : FULL_WRITE_CYCLES));
     m->cycle += WRITE_STALL;

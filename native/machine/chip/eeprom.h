@@ -9,6 +9,7 @@ typedef struct {
     uint64_t unlocked_until; /* EEMPE holds for four cycles */
     uint64_t writes;
     uint8_t bytes[EEPROM_SIZE];
+    bool written[EEPROM_SIZE]; /* a record for reports, not hardware state */
 } Eeprom;
 
 void eeprom_reset(Machine *m);

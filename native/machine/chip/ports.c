@@ -53,7 +53,7 @@ static unsigned output_level(const Machine *m, unsigned port, unsigned pin, bool
     PinDriver driver = m->ports.drivers[port][pin];
     const Timer *timer = &m->timers[driver.timer];
     unsigned level = audible && !timer_ultrasonic(timer, driver.channel)
-                         ? (timer->outputs >> driver.channel & 1) * PIN_HIGH
+                         ? (timer->outputs >> driver.channel & 1u) * PIN_HIGH
                          : timer_duty(timer, driver.channel);
     return driver.inverted ? PIN_HIGH - level : level;
 }
