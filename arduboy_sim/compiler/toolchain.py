@@ -6,7 +6,9 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from .. import kernels
 from ..errors import InputError
+from ..language import c_types
 from ..paths import DEVICE_SOURCES, KERNEL_SOURCES
 from . import cache
 
@@ -32,9 +34,9 @@ def build_firmware(source: str, kernel_modules: Iterable[str]) -> Path:
 
     The source may include "kernels.h", and call the device functions and the named modules' kernels.
     """
-    header = _kernel_header()
+    header = c_types.header(kernels.declarations())
     toolchain = _toolchain_key(header)
-    folders = [DEVICE_SOURCES, *(KERNEL_SOURCES / name for name in sorted(set(kernel_modules)))]
+    folders = [DEVICE_SOURCES, *(KERNEL_SOURCES / name for name in kernels.with_dependencies(kernel_modules))]
     objects = {
         path: cache.entry(".o", toolchain, path.relative_to(_NATIVE).as_posix(), path.read_bytes())
         for folder in folders
@@ -56,7 +58,7 @@ def build_firmware(source: str, kernel_modules: Iterable[str]) -> Path:
             outputs[path].replace(built)
         # A library's object is linked only if something calls it: that goes for interrupt handlers too.
         library = [built for path, built in objects.items() if path != _START]
-        linked = [objects[_START], scratch / "cart.o", "--start-lib", *library, "--end-lib"]
+        linked: list[str | Path] = [objects[_START], scratch / "cart.o", "--start-lib", *library, "--end-lib"]
         _zig(
             "ld.lld",
             "--gc-sections",
@@ -109,7 +111,3 @@ def _zig(*arguments: str | Path) -> None:
     result = subprocess.run([_zig_path(), *arguments], capture_output=True, text=True, errors="replace")
     if result.returncode:
         raise ToolchainError(f"zig {arguments[0]} failed:\n{result.stderr}")
-
-
-def _kernel_header() -> str:
-    return ""

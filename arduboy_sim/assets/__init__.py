@@ -1,0 +1,1 @@
+"""Turns pictures, fonts, tunes and levels into tables for flash, at build time."""

@@ -1,0 +1,83 @@
+"""Sprites: from a PNG to the bytes that `draw_sprite` reads."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import CartError
+from ..kernels.sprite import Sprite
+from ..language import Rom, u8
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+__all__ = ["Sprite", "read_sprite", "sprite_from_image"]
+
+LARGEST = 255  # width, height, and number of frames
+_MOST_PIXELS = 8 * 32_768  # which would fill the chip's flash
+_HALF = 128
+
+
+def read_sprite(path: Path, width: int | None = None, height: int | None = None) -> Sprite:
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with Image.open(path) as image:
+            return sprite_from_image(image, width, height)
+    except CartError as error:
+        raise CartError(f"{path}: {error}") from None
+    except UnidentifiedImageError:
+        raise CartError(f"{path}: not a picture; save it as a PNG") from None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise CartError(
+            f"{path}: cannot read the picture: {getattr(error, 'strerror', None) or error}"
+        ) from None
+
+
+def sprite_from_image(image: "Image", width: int | None = None, height: int | None = None) -> Sprite:
+    """Pixels at least half opaque are drawn: white if at least half bright, or else black."""
+    from PIL import ImageChops
+
+    width = image.width if width is None else width
+    height = image.height if height is None else height
+    _check_sizes(image, width, height)
+    if image.mode == "I;16":  # which Pillow would clip to 8 bits, not scale
+        image = image.point(lambda value: value / 256)
+    grey, alpha = image.convert("RGBA").convert("LA").split()
+    mask = alpha.point(lambda value: 255 * (value >= _HALF), "1")
+    black = ImageChops.logical_and(mask, grey.point(lambda value: 255 * (value < _HALF), "1"))
+    is_opaque = mask.getextrema()[0] != 0
+    planes = [black] if is_opaque else [black, mask]
+
+    pixels = bytearray()
+    corners = [(x, y) for y in range(0, image.height, height) for x in range(0, image.width, width)]
+    for x, y in corners:
+        cut = [_pages(plane.crop((x, y, x + width, y + height))) for plane in planes]
+        pixels.extend(byte for column in zip(*cut, strict=True) for byte in column)
+    last_page_mask = 0xFF >> (-height % 8) if is_opaque else 0
+    return Sprite(
+        width=width, height=height, frames=len(corners), last_page_mask=last_page_mask, pixels=Rom(u8, pixels)
+    )
+
+
+def _check_sizes(image: "Image", width: int, height: int) -> None:
+    whole = f"{image.width}x{image.height}"
+    if image.width * image.height > _MOST_PIXELS:
+        raise CartError(f"a picture of {whole} pixels is more than the chip's flash can hold")
+    if not (0 < width <= LARGEST and 0 < height <= LARGEST):
+        raise CartError(
+            f"a frame is 1 to {LARGEST} pixels each way, not {width}x{height}; "
+            "for a sheet, give the width and height of one frame"
+        )
+    if image.width % width or image.height % height:
+        raise CartError(f"the picture is {whole}, which is not a whole number of {width}x{height} frames")
+    if (frames := image.width // width * (image.height // height)) > LARGEST:
+        raise CartError(f"a sheet has at most {LARGEST} frames, not {frames}")
+
+
+def _pages(plane: "Image") -> bytes:
+    """A one-bit picture in the screen's own order."""
+    from PIL.Image import Transpose
+
+    by_column = plane.transpose(Transpose.TRANSPOSE).tobytes("raw", "1;R")
+    pages = len(by_column) // plane.width
+    return b"".join(by_column[page::pages] for page in range(pages))

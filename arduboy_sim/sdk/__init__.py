@@ -1,0 +1,51 @@
+"""All that a cart imports. docs/sdk.md is the manual; only what it lists is public.
+
+The SDK is itself written in the cart language and compiled with the cart, which pays only for what it uses.
+"""
+
+from arduboy_sim.assets.fonts import FONT, SMALL_FONT, Font
+from arduboy_sim.assets.melodies import Melody, melody
+from arduboy_sim.assets.sprites import Sprite
+from arduboy_sim.kernels.draw import Color
+from arduboy_sim.kernels.text import Align
+from arduboy_sim.language import Array, Rom, RomStruct, Struct, i8, i16, i32, u8, u16, u32
+
+from . import buttons, eeprom, led, random, screen, sound
+from .buttons import Button
+from .files import asset_path, load_sprite, scene_path
+from .saves import Save
+from .trigonometry import cos, sin
+
+__all__ = [
+    "FONT",
+    "SMALL_FONT",
+    "Align",
+    "Array",
+    "Button",
+    "Color",
+    "Font",
+    "Melody",
+    "Rom",
+    "RomStruct",
+    "Save",
+    "Sprite",
+    "Struct",
+    "asset_path",
+    "buttons",
+    "cos",
+    "eeprom",
+    "i8",
+    "i16",
+    "i32",
+    "led",
+    "load_sprite",
+    "melody",
+    "random",
+    "scene_path",
+    "screen",
+    "sin",
+    "sound",
+    "u8",
+    "u16",
+    "u32",
+]

@@ -1,0 +1,37 @@
+"""Where a cart's files are, for its module level to read at build time."""
+
+from pathlib import Path
+
+from arduboy_sim.assets.sprites import Sprite, read_sprite
+
+read_paths: list[Path] = []  # every file that the cart has asked for, so that a change to one can be noticed
+scene_was_asked = False
+
+_folder = Path()
+_scene: Path | None = None
+
+
+def begin(folder: Path, scene: Path | None) -> None:
+    """The loader calls this before it runs the cart."""
+    global _folder, _scene
+    _folder, _scene = folder, scene
+
+
+def asset_path(path: str | Path) -> Path:
+    """Where a file is, given its path from the cart's folder. `run --watch` then watches it."""
+    found = _folder / path
+    if found not in read_paths:
+        read_paths.append(found)
+    return found
+
+
+def scene_path() -> Path | None:
+    """The file given with `--scene`, if any."""
+    global scene_was_asked
+    scene_was_asked = True
+    return None if _scene is None else asset_path(_scene.absolute())
+
+
+def load_sprite(path: str | Path, width: int | None = None, height: int | None = None) -> Sprite:
+    """A PNG as a sprite. Given a frame's size, it is a sheet, cut left to right and then downwards."""
+    return read_sprite(asset_path(path), width, height)

@@ -1,0 +1,58 @@
+"""Random numbers, seeded at start from electrical noise. On the emulator `--seed` sets that noise."""
+
+from typing import Final
+
+from arduboy_sim.language import i16, u8, u16, u32
+
+from . import hardware, runtime
+
+# A linear congruential generator of full period. Its low bits are weak, so only the top half is handed out.
+_MULTIPLIER: Final = 0x915F77F5
+_NOISE_READINGS: Final = 16
+
+_state: u32 = 0
+
+
+def word() -> u16:
+    """0 to 65,535."""
+    global _state
+    _state = u32(_state * _MULTIPLIER + 1)
+    return _state >> 16
+
+
+def byte() -> u8:
+    """0 to 255."""
+    return word() >> 8
+
+
+def below(limit: u16) -> u16:
+    """0 to `limit - 1`."""
+    return word() * limit >> 16
+
+
+def between(low: i16, high: i16) -> i16:
+    """`low` to `high`, both included."""
+    assert low <= high, "random.between needs low <= high"
+    count = u16(high - low + 1)
+    return i16(low + (below(count) if count else word()))
+
+
+def one_in(chances: u16) -> bool:
+    """True once in that many calls, on average."""
+    return below(chances) == 0
+
+
+def seed(value: u32) -> None:
+    """Starts the sequence that belongs to this value. It is the same on every console, in every release."""
+    global _state
+    _state = value
+
+
+def _seed_from_noise() -> None:
+    global _state
+    for _ in range(_NOISE_READINGS):
+        _state = u32(_state + hardware.noise_read())
+        word()
+
+
+runtime.SETUP.add(_seed_from_noise, needed_by=[word])

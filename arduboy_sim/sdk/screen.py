@@ -1,0 +1,127 @@
+"""Drawing. The screen is 128 by 64 pixels, with (0, 0) at the top left. Whatever falls outside is cut off."""
+
+from typing import Final
+
+from arduboy_sim.assets.fonts import FONT, Font
+from arduboy_sim.assets.sprites import Sprite
+from arduboy_sim.kernels import draw as _draw
+from arduboy_sim.kernels import sprite as _sprite
+from arduboy_sim.kernels import text as _text
+from arduboy_sim.kernels.draw import Color
+from arduboy_sim.kernels.text import Align
+from arduboy_sim.language import i16, u8, u16
+
+from . import runtime
+
+WIDTH: Final = 128
+HEIGHT: Final = 64
+
+# The pixel (x, y) is bit `y % 8` of byte `y // 8 * 128 + x`.
+buffer: Final = runtime.framebuffer
+
+
+def set_frame_rate(frames_per_second: u8) -> None:
+    """How often `draw` runs: 1 to 60 times a second. `update` runs 60 times whatever this is."""
+    assert 1 <= frames_per_second <= runtime.TICKS_PER_SECOND, "the frame rate is 1 to 60"
+    runtime.frame_rate = frames_per_second
+
+
+def fill(color: Color = Color.WHITE) -> None:
+    _draw.fill_rectangle(buffer, 0, 0, WIDTH, HEIGHT, color)
+
+
+def pixel(x: i16, y: i16, color: Color = Color.WHITE) -> None:
+    _draw.draw_pixel(buffer, x, y, color)
+
+
+def is_white(x: i16, y: i16) -> bool:
+    """Whether this frame, so far, has that pixel white. False off the screen."""
+    return _draw.read_pixel(buffer, x, y)
+
+
+def line(x0: i16, y0: i16, x1: i16, y1: i16, color: Color = Color.WHITE) -> None:
+    """Both ends included."""
+    _draw.draw_line(buffer, x0, y0, x1, y1, color)
+
+
+def rect(x: i16, y: i16, width: i16, height: i16, color: Color = Color.WHITE) -> None:
+    """The outermost pixels of what `fill_rect` covers."""
+    _draw.draw_rectangle(buffer, x, y, width, height, color)
+
+
+def fill_rect(x: i16, y: i16, width: i16, height: i16, color: Color = Color.WHITE) -> None:
+    """Nothing, if a size is zero or less. The quickest way to draw a level or upright line."""
+    _draw.fill_rectangle(buffer, x, y, width, height, color)
+
+
+def circle(x: i16, y: i16, radius: u8, color: Color = Color.WHITE) -> None:
+    """About the centre (x, y), and `2 * radius + 1` pixels across."""
+    _draw.draw_circle(buffer, x, y, radius, color, False)
+
+
+def fill_circle(x: i16, y: i16, radius: u8, color: Color = Color.WHITE) -> None:
+    _draw.draw_circle(buffer, x, y, radius, color, True)
+
+
+def fill_triangle(x0: i16, y0: i16, x1: i16, y1: i16, x2: i16, y2: i16, color: Color = Color.WHITE) -> None:
+    _draw.fill_triangle(buffer, x0, y0, x1, y1, x2, y2, color)
+
+
+def sprite(
+    x: i16,
+    y: i16,
+    image: Sprite,
+    frame: u8 = 0,
+    *,
+    flip_x: bool = False,
+    flip_y: bool = False,
+    invert: bool = False,
+) -> None:
+    """With its top left corner at (x, y). `invert` swaps its black and white."""
+    assert frame < image.frames, "the sprite has no such frame"
+    style = flip_x * _sprite.SPRITE_FLIP_X | flip_y * _sprite.SPRITE_FLIP_Y | invert * _sprite.SPRITE_INVERT
+    _sprite.draw_sprite(buffer, x, y, image, frame, style)
+
+
+def text(
+    x: i16,
+    y: i16,
+    text: str,
+    color: Color = Color.WHITE,
+    *,
+    align: Align = Align.LEFT,
+    scale: u8 = 1,
+    font: Font = FONT,
+) -> None:
+    """With the top of its first line at y. A newline starts another line."""
+    _text.draw_text(buffer, x, y, text, font, _style(color, align, scale))
+
+
+def wrapped_text(
+    x: i16,
+    y: i16,
+    width: u8,
+    text: str,
+    color: Color = Color.WHITE,
+    *,
+    shown: u16 = 0xFFFF,
+    align: Align = Align.LEFT,
+    scale: u8 = 1,
+    font: Font = FONT,
+) -> bool:
+    """As `text`, in lines of at most `width` pixels, broken at spaces where it can be.
+
+    Only the first `shown` characters are drawn, each in its final place: count it up for a typewriter.
+    True if that was all of them.
+    """
+    return _text.draw_wrapped_text(buffer, x, y, text, font, _style(color, align, scale), width, shown)
+
+
+def text_width(text: str, *, scale: u8 = 1, font: Font = FONT) -> i16:
+    """Of its longest line, in pixels."""
+    return i16(_text.measure_text(text, font) * scale)
+
+
+def _style(color: Color, align: Align, scale: u8) -> u8:
+    assert 1 <= scale <= _text.TEXT_LARGEST_SCALE, "the scale of text is 1 to 15"
+    return u8(color | align << _text.TEXT_ALIGN_SHIFT | scale << _text.TEXT_SCALE_SHIFT)
