@@ -1,4 +1,4 @@
-/* The chip's versions of the functions in pixels.c. */
+/* The chip's versions of the functions in pixels.c. All leave r25:r24 as it is, which glyphs.S relies on. */
 #include "function.inc"
 #include "paint.inc"
 

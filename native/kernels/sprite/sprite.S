@@ -202,12 +202,22 @@ function draw_sprite
     rjmp .Lnext_page
 
 .Lother:
-    mov r22, EDGE                   ; opaque, in whole pages, aligned and plain?
-    sub r22, SHIFT
-    cpi r22, 0xFF - 1
+    mov r22, EDGE                   ; opaque, in whole pages, and plain?
+    com r22
+    or r22, STYLE
     brne .Lgeneral
-    tst STYLE
-    brne .Lgeneral
+    cpi SHIFT, 1
+    breq .Lcopy
+.Lopaque:                           ; 23 cycles a column
+    lpm BLACK, Z+
+    ldi MASK, 0xFF
+    blend X, Y
+    st X+, LOWER
+    st Y+, UPPER
+    dec COUNT
+    brne .Lopaque
+    rjmp .Lnext_page
+
 .Lcopy:                             ; 9 cycles a column
     lpm BLACK, Z+
     com BLACK
