@@ -19,8 +19,6 @@ C_FLAGS = (
     # Working out a loop's result in closed form can call for 64-bit arithmetic, which nothing supplies.
     *("-mllvm", "-replexitval=never"),
 )
-_NATIVE = DEVICE_SOURCES.parent
-_START = DEVICE_SOURCES / "start.S"
 _COMPILED = (".c", ".S")
 _INCLUDED = (".h", ".inc")
 
@@ -38,12 +36,12 @@ def build_firmware(source: str, kernel_modules: Iterable[str]) -> Path:
     toolchain = _toolchain_key(header)
     folders = [DEVICE_SOURCES, *(KERNEL_SOURCES / name for name in kernels.with_dependencies(kernel_modules))]
     objects = {
-        path: cache.entry(".o", toolchain, path.relative_to(_NATIVE).as_posix(), path.read_bytes())
+        path: cache.entry(".o", toolchain, folder.name, path.name, path.read_bytes())
         for folder in folders
         for path in sorted(folder.iterdir())
         if path.suffix in _COMPILED
     }
-    script = DEVICE_SOURCES / "link.ld"
+    start, script = DEVICE_SOURCES / "start.S", DEVICE_SOURCES / "link.ld"
     elf = cache.entry(".elf", source, script.read_bytes(), *(path.name for path in objects.values()))
     if cache.has(elf):
         return elf
@@ -57,8 +55,8 @@ def build_firmware(source: str, kernel_modules: Iterable[str]) -> Path:
         for path, built in missing.items():
             outputs[path].replace(built)
         # A library's object is linked only if something calls it: that goes for interrupt handlers too.
-        library = [built for path, built in objects.items() if path != _START]
-        linked: list[str | Path] = [objects[_START], scratch / "cart.o", "--start-lib", *library, "--end-lib"]
+        library = [built for path, built in objects.items() if path != start]
+        linked: list[str | Path] = [objects[start], scratch / "cart.o", "--start-lib", *library, "--end-lib"]
         _zig(
             "ld.lld",
             "--gc-sections",
@@ -93,7 +91,7 @@ def _compile_all(outputs: dict[Path, Path], scratch: Path) -> None:
     flags = [
         *C_FLAGS,
         *(f"-I{folder}" for folder in includes),
-        f"-ffile-prefix-map={_NATIVE.parent}{os.sep}=",
+        f"-ffile-prefix-map={DEVICE_SOURCES.parents[1]}{os.sep}=",
         f"-ffile-prefix-map={scratch}{os.sep}=",
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

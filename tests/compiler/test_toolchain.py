@@ -1,0 +1,92 @@
+"""Building firmware from C, and the cache of builds."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from arduboy_sim.compiler import cache, toolchain
+from arduboy_sim.compiler.toolchain import ToolchainError, build_firmware
+from arduboy_sim.errors import InputError
+from arduboy_sim.machine import load_firmware
+
+PROGRAM = """
+#include "kernels.h"
+%s
+void cart_start(void) { %s; }
+bool cart_tick(uint8_t buttons) { return false; }
+void cart_frame(void) {}
+"""
+EMPTY = PROGRAM % ("", "")
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "my caché=1"))
+    return cache.folder()
+
+
+@pytest.fixture
+def own_sources(tmp_path, monkeypatch):
+    """A copy of the native sources, in a folder with an awkward name."""
+    native = tmp_path / "José's games" / "native"
+    for name in ("DEVICE_SOURCES", "KERNEL_SOURCES"):
+        folder = getattr(toolchain, name)
+        monkeypatch.setattr(toolchain, name, shutil.copytree(folder, native / folder.name))
+    return native
+
+
+def test_builds_at_once_from_a_cold_cache_agree_and_a_hit_starts_no_process(own_cache, monkeypatch):
+    with ThreadPoolExecutor(3) as pool:
+        images = set(pool.map(lambda _: load_firmware(build_firmware(EMPTY, [])).flash, range(3)))
+    assert len(images) == 1
+    assert {path.suffix for path in own_cache.glob("*/*")} == {".o", ".elf"}
+    monkeypatch.delattr(subprocess, "run")
+    assert build_firmware(EMPTY, []).is_relative_to(own_cache)
+
+
+def test_a_change_to_any_input_builds_again(own_cache, own_sources):
+    builds = [build_firmware(EMPTY, []), build_firmware(EMPTY + "\n", [])]
+    for name in ("main.c", "ticks.h", "link.ld"):
+        with (own_sources / "device" / name).open("a") as file:
+            file.write("\n")
+        builds.append(build_firmware(EMPTY, []))
+    assert len(set(builds)) == 5
+
+
+def test_an_image_too_large_for_the_chip_still_links():
+    tables = "".join(f"const ROM char table{i}[20000] = {{1}}; char ram{i}[9000] = {{1}};" for i in range(4))
+    uses = "".join(f'__asm__ volatile("" :: "r"(table{i}), "r"(ram{i}));' for i in range(4))
+    firmware = load_firmware(build_firmware(PROGRAM % (tables, uses), []))
+    assert len(firmware.flash) > 116_000
+    assert firmware.static_ram > 36_000
+
+
+def test_the_sound_interrupt_is_linked_only_when_used():
+    noisy = PROGRAM % ("void sound_start(void);", "sound_start()")
+    assert load_firmware(build_firmware(noisy, [])).symbol("sound_interrupt").size > 0
+    assert load_firmware(build_firmware(EMPTY, [])).symbol("voices") is None
+
+
+def test_a_failed_build_says_why_and_leaves_nothing(own_cache):
+    with pytest.raises(ToolchainError, match="undeclared"):
+        build_firmware(PROGRAM % ("", "missing()"), [])
+    assert not list(own_cache.glob("*/*"))
+
+
+def test_a_cache_that_cannot_be_written_is_named(own_cache):
+    own_cache.touch()
+    with pytest.raises(InputError, match=cache.FOLDER_VARIABLE):
+        build_firmware(EMPTY, [])
+
+
+def test_entries_unused_for_a_month_are_pruned_and_nothing_else(own_cache):
+    with cache.workspace():
+        files = unused, used, _ = cache.entry(".o", "a"), cache.entry(".o", "b"), own_cache / "notes.txt"
+        for path in files:
+            path.touch()
+            os.utime(path, (0, 0))
+        assert cache.has(used)
+    assert [path for path in files if not path.exists()] == [unused]
