@@ -13,6 +13,7 @@ from .measure import (
 )
 from .names import GAME_CODE, GROUPS, Label
 from .refusal import require_fit
+from .stack import prove_stack
 
 __all__ = [
     "CART_ROM_LIMIT",
@@ -29,5 +30,6 @@ __all__ = [
     "Span",
     "group_sizes",
     "measure",
+    "prove_stack",
     "require_fit",
 ]

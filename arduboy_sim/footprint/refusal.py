@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import OverBudgetError
@@ -27,7 +28,8 @@ def require_fit(
         firmware = load_firmware(elf)
         ram = (firmware.static_ram or 0) + prove_stack(firmware).size
         if len(firmware.flash) <= CART_ROM_LIMIT and ram <= RAM_LIMIT:
-            mark.touch()
+            with suppress(OSError):  # a cache that cannot be written costs only time
+                mark.touch()
         else:
             footprint = measure(Image(firmware, elf, sources))
             calls = " > ".join(name for call in footprint.chain for name in (call.function, *call.through))

@@ -1,0 +1,21 @@
+"""Reads and runs a game, for its report."""
+
+from ..console.game import CartGame, Game
+from ..footprint import measure
+from ..machine import CLOCK_HZ
+from .play import Plan, Play, fits_the_chip, image_of, stack_peak
+from .report import Limits, Report, Run
+
+
+def assess(game: Game, plan: Plan, limits: Limits) -> Report:
+    image = image_of(game)
+    run = _run(game, plan) if fits_the_chip(game) else None
+    saves = tuple(game.saves) if isinstance(game, CartGame) else ()
+    return Report(game.target.name, image, measure(image), run, saves, limits)
+
+
+def _run(game: Game, plan: Plan) -> Run:
+    play = Play(game, plan)
+    frames, machine = play.finish(), play.machine
+    seconds = machine.cycles / CLOCK_HZ
+    return Run(seconds, play.script_file, frames, stack_peak(machine), machine.eeprom_writes, play.faults)

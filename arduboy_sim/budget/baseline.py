@@ -1,0 +1,105 @@
+"""Reads an earlier `budget --json`, and finds what has changed since."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from .document import SCHEMA, Json
+
+_MAX_FILE_BYTES = 64 * 2**20
+_TOTALS = {
+    "ROM": ("rom", "used"),
+    "Static RAM": ("ram", "static"),
+    "Stack bound": ("ram", "stack_bound"),
+    "Stack peak": ("ram", "stack_peak"),
+    "Median frame": ("frame", "median"),
+    "Worst frame": ("frame", "worst"),
+}
+
+
+class Change(NamedTuple):
+    name: str
+    before: int
+    after: int
+
+
+class Comparison(NamedTuple):
+    """Totals that both sides know, and the items that changed, from most grown to most shrunk."""
+
+    totals: list[Change]
+    rom: list[Change]
+    ram: list[Change]
+
+    def document(self) -> Json:
+        return {part: [change._asdict() for change in changes] for part, changes in self._asdict().items()}
+
+
+@dataclass(frozen=True)
+class Figures:
+    totals: dict[str, int]
+    items: dict[str, Counter[str]]  # by memory, if the document lists them
+
+    @classmethod
+    def of(cls, target: Json) -> "Figures":
+        found = {name: target[part].get(key) for name, (part, key) in _TOTALS.items()}
+        items: dict[str, Counter[str]] = {}
+        for memory in ("rom", "ram"):
+            for item in target[memory].get("items", ()):
+                items.setdefault(memory, Counter())[str(item["name"])] += _whole(item["size"])
+        return cls({name: _whole(value) for name, value in found.items() if value is not None}, items)
+
+    def compare(self, now: "Figures") -> Comparison:
+        def items(memory: str) -> list[Change]:
+            before, after = self.items.get(memory), now.items.get(memory)
+            if not before or not after:
+                return []
+            changes = (Change(name, before[name], after[name]) for name in sorted(before | after))
+            return sorted((c for c in changes if c.before != c.after), key=lambda c: c.before - c.after)
+
+        totals = [
+            Change(name, old, now.totals[name]) for name, old in self.totals.items() if name in now.totals
+        ]
+        return Comparison(totals, items("rom"), items("ram"))
+
+
+def _whole(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise TypeError
+    return value
+
+
+def read_baseline(path: Path) -> dict[str, Figures]:
+    """The figures of each target, by name."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_FILE_BYTES + 1)
+        if len(content) > _MAX_FILE_BYTES:
+            raise InputError(f"{path}: a baseline may take up to {_MAX_FILE_BYTES // 2**20} MB")
+        document = json.loads(content)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: a baseline is the output of `budget --json`, and this is not JSON: {error}"
+        ) from None
+    try:
+        if _whole(document["schema"]) > SCHEMA:
+            raise InputError(
+                f"{path}: this baseline has schema {document['schema']}; this release reads {SCHEMA}"
+            )
+        return {target["name"]: Figures.of(target) for target in document["targets"]}
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(f"{path}: this JSON is not the output of `budget --json`") from None
+
+
+def compare_all(baseline: dict[str, Figures], targets: list[Json]) -> list[Comparison | None]:
+    """Matches targets by name. One target is matched with a baseline of one, whatever they are called."""
+    if len(baseline) == len(targets) == 1:
+        baseline = dict.fromkeys([targets[0]["name"]], *baseline.values())
+    return [
+        baseline[target["name"]].compare(Figures.of(target)) if target["name"] in baseline else None
+        for target in targets
+    ]

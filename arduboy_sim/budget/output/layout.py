@@ -1,0 +1,173 @@
+"""Says what a budget report shows, and in which words."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from ...footprint import EEPROM_LIMIT, Item, Label, group_sizes
+from ...machine import CLOCK_HZ
+from ..baseline import Change, Comparison
+from ..frames import FrameStats
+from ..report import Report
+from .blocks import Block, Cell, Delta, Heading, Meter, Meters, Note, Table
+
+_MOST_LISTED = 3
+
+
+def overview(report: Report) -> Iterator[Block]:
+    run = report.run
+    if run is None:
+        played = "not run, as it is too large for the chip"
+    else:
+        played = f"{run.seconds:,.4g} s " + (f"of {run.script.name}" if run.script else "with no buttons")
+    yield Heading(f"{report.name}: {'FAILS' if report.failures else 'fits'} ({played})")
+    yield Meters(list(_meters(report)))
+    yield from (Note(failure, is_failure=True) for failure in report.failures)
+    yield from map(Note, _caveats(report))
+
+
+def details(report: Report, most: int) -> Iterator[Block]:
+    footprint = report.footprint
+    if report.image.firmware.symbols:
+        yield from _item_tables("ROM", footprint.rom_items, most)
+        yield from _item_tables("static RAM", footprint.ram_items, most)
+    if report.eeprom_used > EEPROM_LIMIT:
+        yield Table("EEPROM", ("Bytes", "Save"), [(size, name) for name, size in report.saves])
+    rows: list[tuple[Cell, ...]] = []
+    total = 0
+    for call in footprint.chain:
+        total += call.size
+        rows.append(
+            (call.size, total, "interrupt: " * call.interrupt + " > ".join((call.function, *call.through)))
+        )
+    title = "Deepest stack" if footprint.stack.bound is not None else "Deepest stack that could be followed"
+    yield Table(title, ("Bytes", "Total", "Call"), rows)
+
+
+def changes(comparison: Comparison | None, most: int) -> Iterator[Block]:
+    def table(title: str, rows: list[Change]) -> Table:
+        cells: list[tuple[Cell, ...]] = [(Delta(new - old), old, new, name) for name, old, new in rows]
+        return Table(title, ("Change", "Before", "Now", "What"), cells)
+
+    if comparison is None:
+        yield Note("The baseline has no target of this name.")
+        return
+    yield table("Against the baseline", comparison.totals)
+    for memory, items in (("ROM", comparison.rom), ("RAM", comparison.ram)):
+        largest = sorted(items, key=lambda change: -abs(change.after - change.before))[:most]
+        if largest:
+            yield table(f"What changed in {memory}", [change for change in items if change in largest])
+
+
+def source_of(label: Label) -> str:
+    return f"{PurePath(label.file).name}:{label.line}" if label.file and label.line else ""
+
+
+def _meters(report: Report) -> Iterator[Meter]:
+    footprint, run = report.footprint, report.run
+    free = report.rom_limit - footprint.rom
+    figure = f"{footprint.rom:,} of {report.rom_limit:,} B"
+    yield Meter(
+        "ROM", footprint.rom / report.rom_limit, figure, f"{abs(free):,} B {'over' if free < 0 else 'free'}"
+    )
+
+    bound = footprint.stack.bound
+    stack = [] if bound is None else [f"{bound:,} proved"]
+    stack += [f"{run.stack_peak:,} measured"] if run else []
+    if footprint.static_ram is None:
+        yield Meter("RAM", None, "static RAM unknown", f"stack {', '.join(stack) or 'unknown'}")
+    else:
+        figure = f"{report.ram_used:,} of {report.ram_limit:,} B"
+        detail = f"{footprint.static_ram:,} static; stack {', '.join(stack) or 'unknown'}"
+        yield Meter("RAM", report.ram_used / report.ram_limit, figure, detail)
+
+    if run:
+        yield _frame_meter(run.frames)
+    written = f"{run.eeprom_writes:,} B written" if run else ""
+    if report.saves:
+        yield Meter(
+            "EEPROM",
+            report.eeprom_used / EEPROM_LIMIT,
+            f"{report.eeprom_used:,} of {EEPROM_LIMIT:,} B",
+            written,
+        )
+
+
+def _frame_meter(frames: FrameStats) -> Meter:
+    worst = frames.worst
+    if worst is None:
+        return Meter("Frame", None, "work unknown" if frames.busy_waits else "none timed")
+    median, high = frames.percentile(50), frames.percentile(99)
+    detail = f"worst, at {worst.second:.2f} s; median {median:,}; 99th percentile {high:,}"
+    return Meter("Frame", worst.awake / worst.limit, f"{worst.awake:,} of {worst.limit:,} cycles", detail)
+
+
+def _caveats(report: Report) -> Iterator[str]:
+    image, footprint, run = report.image, report.footprint, report.run
+    if run:
+        yield from _frame_notes(run.frames, image.is_cart)
+        if not report.saves:
+            yield f"EEPROM: {run.eeprom_writes:,} B written."
+        if not image.is_cart:
+            yield from (f"Fault: {fault}." for fault in run.faults[:_MOST_LISTED])
+    if footprint.static_ram is None:
+        yield "Static RAM cannot be read from this start-up code. Give the .elf file."
+    elif image.firmware.static_ram is None:
+        yield "Static RAM is read from the start-up code, where .noinit cannot be seen. Give the .elf for that."
+    places: dict[str, dict[str, None]] = {}
+    for address, what in footprint.stack.obstacles:
+        places.setdefault(what, {})[image.where(address)] = None
+    if places:
+        causes = (f"{what} {_some(list(wheres))}" for what, wheres in places.items())
+        yield f"The stack has no proved bound, because of {'; '.join(causes)}."
+    else:
+        for handler in map(image.name_at, footprint.stack.nesting):
+            yield f"{handler} enables interrupts. The bound holds if it ends before it fires again."
+
+
+def _some(texts: list[str]) -> str:
+    more = len(texts) - _MOST_LISTED
+    return ", ".join(texts[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
+
+
+def _frame_notes(frames: FrameStats, is_cart: bool) -> Iterator[str]:
+    count = f"{frames.count:,} frame{'s' * (frames.count != 1)}"
+    if is_cart:
+        yield f"{count}: {frames.late:,} late, {frames.dropped:,} dropped."
+        if (tightest := frames.tightest) and tightest.limit != frames.limit:
+            yield (
+                f"The frame rate changes. The frame nearest its limit takes {tightest.awake:,} of "
+                f"{tightest.limit:,} cycles, at {tightest.second:.2f} s."
+            )
+    elif not frames.times:
+        yield f"{count}."
+    elif frames.busy_waits:
+        yield (
+            f"{count}, typically {CLOCK_HZ / frames.limit:.1f} a second. The game busy-waits (or never has "
+            "time to sleep), so its work per frame is unknown."
+        )
+    else:
+        yield (
+            f"{count}, typically {CLOCK_HZ / frames.limit:.1f} a second. Frame figures are cycles awake, "
+            "which include any polling, and start when the game first sleeps."
+        )
+        if unknown := len(frames.times) - len(frames.known):
+            yield (
+                f"{unknown:,} of them had no time to spare, through work or busy-waiting, and are left out. "
+                f"The longest was awake for {frames.longest.awake:,} cycles, at {frames.longest.second:.2f} s."
+            )
+
+
+def _item_tables(memory: str, items: tuple[Item, ...], most: int) -> Iterator[Table]:
+    total = sum(item.size for item in items)
+    rows: list[tuple[Cell, ...]] = []
+    for group, size in group_sizes(items).items():
+        members = [item for item in items if item.label.group == group]
+        if not members:
+            continue
+        rows.append((size, size / total, group, ""))
+        named = members if len(members) <= most + 1 else members[:most]
+        rows += ((item.size, "", f"· {item.label.name}", source_of(item.label)) for item in named)
+        if rest := members[len(named) :]:
+            rows.append((sum(item.size for item in rest), "", f"· {len(rest)} more", ""))
+    if rows:
+        yield Table(f"Where {total:,} B of {memory} go", ("Bytes", "Share", "Item", "Source"), rows)

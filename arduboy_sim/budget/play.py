@@ -1,0 +1,97 @@
+"""Plays a game on the emulated chip, and times its frames."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..console.chip import ChipMode
+from ..console.game import CartGame, Game
+from ..console.playback import Playback
+from ..console.script import Script, read_script
+from ..errors import GameFaultError
+from ..footprint import RAM_LIMIT, Image
+from ..machine import FLASH_SIZE, RAM_END, TICKS_PER_SECOND, Machine
+from .frames import FrameStats, Pace, cart_frames, firmware_frames
+
+DEFAULT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to play. By default a cart's demo, to its end; without a script, a few seconds of no buttons."""
+
+    script: Path | None = None
+    seconds: float | None = None
+    seed: int | None = None
+
+
+def image_of(game: Game) -> Image:
+    if isinstance(game, CartGame):
+        return Image(game.firmware, game.build.elf, game.build.items)
+    return Image(game.firmware, game.target.path if game.firmware.symbols else None)
+
+
+def fits_the_chip(game: Game) -> bool:
+    return len(game.firmware.flash) <= FLASH_SIZE and (game.firmware.static_ram or 0) <= RAM_LIMIT
+
+
+def stack_peak(machine: Machine) -> int:
+    return max(0, RAM_END - 1 - machine.lowest_sp)
+
+
+def frame_rate(game: CartGame, machine: Machine) -> int:
+    """The rate now. A cart that never changes it has no variable for it."""
+    symbol = game.firmware.symbol(game.build.symbols.get("sdk.runtime.frame_rate", ""))
+    rate = machine.memory[symbol.address] if symbol else game.cart.sdk.runtime.frame_rate
+    return max(1, int(rate))
+
+
+class Play:
+    """One run from power-on. Two with the same game and plan go exactly alike."""
+
+    def __init__(self, game: Game, plan: Plan) -> None:
+        self.script_file = plan.script or game.target.demo
+        script = read_script(self.script_file) if self.script_file else Script()
+        seconds = DEFAULT_SECONDS if plan.seconds is None and not script.ticks else plan.seconds
+        self._ticks = None if seconds is None else round(seconds * TICKS_PER_SECOND)
+        self._game = game
+        self._mode = ChipMode(game, script.seed or 0 if plan.seed is None else plan.seed)
+        self._playback = Playback(self._mode, script)
+        self.machine = self._mode.machine
+        self.log = self.machine.record_frames()
+        self._paces: list[Pace] = []
+        self._stuck: list[str] = []
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        return (*map(str, self.machine.faults), *self._stuck)
+
+    def frames(self) -> Iterator[int]:
+        """Runs, pausing as each frame ends to give the cycle at which it did."""
+        follow = self._follow_cart(self._game) if isinstance(self._game, CartGame) else None
+        while not (self._playback.done if self._ticks is None else self.machine.ticks >= self._ticks):
+            try:
+                ended = self._playback.step_to_frame()
+            except GameFaultError as error:
+                self._stuck.append(str(error))
+                return
+            pace = follow and next(follow)
+            if ended:
+                self._paces += [pace] * (len(self.log) - len(self._paces)) if pace else []
+                yield self.log[-1].end
+
+    def finish(self) -> FrameStats:
+        for _ in self.frames():
+            pass
+        if isinstance(self._game, CartGame):
+            return cart_frames(self.log, self._paces)
+        return firmware_frames(self.log)
+
+    def _follow_cart(self, game: CartGame) -> Iterator[Pace]:
+        """Counts the frames that are due as `sdk.runtime` does: each update earns the frame rate."""
+        counter = self._mode.address_of("ticks_updated")
+        updated, credit = 0, TICKS_PER_SECOND - 1
+        while True:
+            rate, before, updated = frame_rate(game, self.machine), updated, self.machine.memory[counter]
+            credit += rate * ((updated - before) % 256)
+            yield Pace(rate, credit // TICKS_PER_SECOND, self.machine.ticks - self._playback.position)

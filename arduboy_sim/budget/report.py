@@ -1,0 +1,96 @@
+"""All that is known of one target's bytes and cycles, and the verdict on them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..footprint import CART_ROM_LIMIT, EEPROM_LIMIT, FIRMWARE_ROM_LIMIT, RAM_LIMIT, Footprint, Image
+from .frames import FrameStats
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The user's own limits. They cannot loosen a cart's budget, or add to the chip's RAM."""
+
+    rom: int | None = None
+    ram: int | None = None
+    cycles: int | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """What was measured while the target ran."""
+
+    seconds: float
+    script: Path | None
+    frames: FrameStats
+    stack_peak: int
+    eeprom_writes: int
+    faults: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    image: Image
+    footprint: Footprint
+    run: Run | None  # None if it is too large for the chip
+    saves: tuple[tuple[str, int], ...]  # the names and sizes of a cart's places in EEPROM
+    limits: Limits
+
+    @property
+    def rom_limit(self) -> int:
+        if self.image.is_cart:
+            return min(self.limits.rom or CART_ROM_LIMIT, CART_ROM_LIMIT)
+        return self.limits.rom or FIRMWARE_ROM_LIMIT
+
+    @property
+    def ram_limit(self) -> int:
+        return min(self.limits.ram or RAM_LIMIT, RAM_LIMIT)
+
+    @property
+    def stack(self) -> int:
+        """The proved bound, or without one the measured peak."""
+        return max(self.footprint.stack.bound or 0, self.run.stack_peak if self.run else 0)
+
+    @property
+    def ram_used(self) -> int:
+        return (self.footprint.static_ram or 0) + self.stack
+
+    @property
+    def eeprom_used(self) -> int:
+        return sum(size for _, size in self.saves)
+
+    @property
+    def failures(self) -> list[str]:
+        """Why the target fails. Empty if it passes."""
+        budgets = (
+            ("ROM", self.footprint.rom, self.rom_limit),
+            ("RAM", self.ram_used, self.ram_limit),
+            ("EEPROM", self.eeprom_used, EEPROM_LIMIT),
+        )
+        failures = [
+            f"{memory} is over budget by {used - limit:,} B: {used:,} of {limit:,} B."
+            for memory, used, limit in budgets
+            if used > limit
+        ]
+        if self.limits.ram and self.footprint.static_ram is None:
+            failures.append("RAM cannot be held to a limit, because its static part is unknown.")
+        if self.limits.cycles and (failure := self._too_slow(self.limits.cycles)):
+            failures.append(failure)
+        if self.image.is_cart and self.run:
+            failures += (f"Fault: {fault}." for fault in self.run.faults)
+        return failures
+
+    def _too_slow(self, limit: int) -> str | None:
+        if self.run is None or not self.run.frames.times:
+            return f"Frames cannot be held to {limit:,} cycles, because none was timed."
+        frames = self.run.frames
+        over = [time for time in frames.times if time.awake > limit]
+        if not over:
+            return None
+        if frames.busy_waits:
+            return f"Frames cannot be held to {limit:,} cycles, because the game busy-waits."
+        return (
+            f"{len(over):,} of {len(frames.times):,} frames are awake for over {limit:,} cycles: "
+            f"the longest for {frames.longest.awake:,}, at {frames.longest.second:.2f} s."
+        )

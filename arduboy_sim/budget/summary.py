@@ -1,0 +1,30 @@
+"""The budget in one line, for the end of a run in a terminal."""
+
+from collections.abc import Sequence
+
+from ..console.game import CartGame, Game
+from ..footprint import CART_ROM_LIMIT, FIRMWARE_ROM_LIMIT, RAM_LIMIT, prove_stack
+from ..machine import CLOCK_HZ, RAM_START, Frame, Machine
+from .frames import firmware_frames
+from .play import frame_rate, stack_peak
+
+
+def summary_line(game: Game, machine: Machine | None, frames: Sequence[Frame]) -> str:
+    """`machine` is None in host mode, which has no cycles. `frames` are those since power-on."""
+    firmware = game.firmware
+    rom_limit = CART_ROM_LIMIT if isinstance(game, CartGame) else FIRMWARE_ROM_LIMIT
+    parts = [f"ROM {len(firmware.flash):,} of {rom_limit:,} B"]
+    if firmware.static_end is not None:
+        bound = prove_stack(firmware).bound
+        stack = bound if bound is not None else stack_peak(machine) if machine else 0
+        used = firmware.static_end - RAM_START + stack
+        parts.append(f"RAM {'at least ' * (bound is None)}{used:,} of {RAM_LIMIT:,} B")
+    if machine and isinstance(game, CartGame):
+        if len(frames) > 1:
+            worst, rate = max(frame.awake for frame in frames[1:]), frame_rate(game, machine)
+            parts.append(f"worst frame {worst:,} cycles ({rate} frames/s allows {CLOCK_HZ // rate:,})")
+    elif (stats := firmware_frames(frames)).worst:
+        parts.append(f"worst frame {stats.worst.awake:,} cycles awake")
+    elif stats.busy_waits:
+        parts.append("work per frame unknown, as it busy-waits")
+    return ", ".join(parts)

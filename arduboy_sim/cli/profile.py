@@ -1,0 +1,52 @@
+"""`arduboy-sim profile`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from arduboy_sim.budget.output.profile import profile_blocks, profile_document
+from arduboy_sim.budget.play import Plan
+from arduboy_sim.budget.profile import profile_run
+from arduboy_sim.cli._options import fx_option, input_option, scene_option, seconds_option, seed_option
+from arduboy_sim.console.game import CartGame, build_game
+from arduboy_sim.console.target import resolve_target
+from arduboy_sim.errors import GameFaultError
+
+
+@click.command()
+@click.argument("target")
+@scene_option
+@fx_option
+@input_option
+@seconds_option
+@seed_option
+@click.option(
+    "--top", type=click.IntRange(min=1), default=12, metavar="N", help="Rows to show in each table."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every function and line.")
+def profile(
+    target: str,
+    scene: Path | None,
+    fx: Path | None,
+    script_file: Path | None,
+    seconds: float | None,
+    seed: int | None,
+    top: int,
+    as_json: bool,
+) -> None:
+    """Count the cycles of each function and line.
+
+    A cart plays its demo.input unless --input gives another script. The worst frame is shown by itself too.
+    """
+    game = build_game(resolve_target(target, scene), fx)
+    result = profile_run(game, Plan(script_file, seconds, seed))
+    advice = game.build.advice if isinstance(game, CartGame) else []
+    if as_json:
+        click.echo(json.dumps(profile_document(result, advice), indent=1))
+    else:
+        from arduboy_sim.budget.output.terminal import print_blocks
+
+        print_blocks(profile_blocks(result, advice, top))
+    if result.is_cart and result.faults:
+        raise GameFaultError(f"{result.name}: {result.faults[0]}")
