@@ -18,4 +18,5 @@ def _run(game: Game, plan: Plan) -> Run:
     play = Play(game, plan)
     frames, machine = play.finish(), play.machine
     seconds = machine.cycles / CLOCK_HZ
-    return Run(seconds, play.script_file, frames, stack_peak(machine), machine.eeprom_writes, play.faults)
+    eeprom = len(machine.eeprom_written), machine.eeprom_writes
+    return Run(seconds, play.script_file, frames, stack_peak(machine), *eeprom, play.faults)

@@ -40,7 +40,8 @@ def target_document(report: Report) -> Json:
         "eeprom": {
             "used": report.eeprom_used if report.image.is_cart else None,
             "limit": EEPROM_LIMIT if report.image.is_cart else None,
-            "written": run and run.eeprom_writes,
+            "written": run and run.eeprom_written,
+            "writes": run and run.eeprom_writes,
         },
         "run": run and {"seconds": round(run.seconds, 3), "faults": list(run.faults)},
     }

@@ -82,7 +82,7 @@ def _costs(image: Image, profiles: Iterable[Profile]) -> Costs:
         site, target = calls[-1]
         # The function entered is listed by itself too, since it may have jumped to another.
         entered = lines_at(target)[:1] or (Line(Label(image.name_at(target), "")),)
-        return (*in_progress(calls[:-1]), *(() if site is None else lines_at(site)), *entered)
+        return entered if site is None else (*in_progress(calls[:-1]), *lines_at(site), *entered)
 
     costs = Costs()
     for profile in profiles:

@@ -24,6 +24,7 @@ class Run:
     script: Path | None
     frames: FrameStats
     stack_peak: int
+    eeprom_written: int  # different bytes
     eeprom_writes: int
     faults: tuple[str, ...]
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from .effects import STRAIGHT, apply
 from .instructions import Code, Instruction
-from .state import CARRY, State
+from .state import CARRY, State, Value
 
 _LONGEST_DISPATCH = 32  # instructions; a shared prologue, which also ends in IJMP, has 27
 _LONGEST_RUN = 4
@@ -44,33 +44,42 @@ def split_on_index(code: Code, address: int, state: State) -> Iterator[tuple[int
     branch = code[following - 2]
     if branch.op not in ("brbs", "brbc") or branch.d != CARRY:
         return
-    below, otherwise = (branch.k, following) if branch.op == "brbs" else (following, branch.k)
-    if not runs_into_indirect_jump(code, below):
-        return
-
+    carried, clear = (branch.k, following) if branch.op == "brbs" else (following, branch.k)
     index = [compare.d for compare in compares]
-    limit = [compare.k if compare.r is None else state.trusting_r1(compare.r) for compare in compares]
-    if first.op == "sbiw":
-        index.insert(1, first.d + 1)
-        limit.insert(1, 0)
-    read = {compare.r for compare in compares}
-    moved = {move.d + half for move in moves for half in range(1 + (move.op == "movw"))}
-    digits = [byte for byte in limit if isinstance(byte, int)]
-    length = int.from_bytes(bytes(digits), "little")
-    if digits != limit or length > _LARGEST_TABLE:
+    others = [compare.r for compare in compares if compare.r is not None]
+    if runs_into_indirect_jump(code, carried):  # index < length
+        inside, outside = carried, clear
+        limit = [compare.k if compare.r is None else state.trusting_r1(compare.r) for compare in compares]
+        if first.op == "sbiw":
+            index.insert(1, first.d + 1)
+            limit.insert(1, 0)
+        length = _number(limit)
+    elif len(others) == len(compares) and runs_into_indirect_jump(code, clear):  # last >= index
+        inside, outside, index, others = clear, carried, others, index
+        length = _number([state.registers[register] for register in others]) + 1
+    else:
         return
-    if len(set(index)) < len(index) or read & set(index) or moved & {*index, *read}:
+    moved = {move.d + half for move in moves for half in range(1 + (move.op == "movw"))}
+    distinct = len({*index, *others, *moved}) == len(index) + len(set(others)) + len(moved)
+    if length > _LARGEST_TABLE or not distinct:
         return
 
     for value in range(length + 1):
         case = state.copy()
-        case.registers[1] = state.trusting_r1(1) if 1 in read else state.registers[1]
+        if 1 in others:
+            case.registers[1] = state.trusting_r1(1)
         if value < length:
             for register, byte in zip(index, value.to_bytes(len(index), "little"), strict=True):
                 case.registers[register] = byte
         for instruction in (*moves, *compares):
             apply(case, instruction, code.flash)
-        yield below if value < length else otherwise, case
+        yield inside if value < length else outside, case
+
+
+def _number(digits: list[Value]) -> int:
+    """Little-endian. One that is not known is too large for any table."""
+    known = [digit for digit in digits if isinstance(digit, int)]
+    return int.from_bytes(bytes(known), "little") if known == digits else _LARGEST_TABLE + 1
 
 
 def _run_of(code: Code, address: int, ops: tuple[str, ...]) -> list[Instruction]:

@@ -3,7 +3,7 @@
 import re
 
 # Both loops (copy .data, clear .bss) close with: st X+, rN; cpi r26, lo8(end); cpc r27, rHIGH; brne.
-_LOOP_END = re.compile(rb"[\x0d\x1d]\x92([\xa0-\xaf][\x30-\x3f])([\xb1\xb2])\x07[\xd9\xe1\xc9]\xf7")
+_LOOP_END = re.compile(rb"[\x0d\x1d]\x92([\xa0-\xaf][\x30-\x3f])([\xb0-\xbf])\x07[\xd9\xe1\xc9]\xf7")
 _LOOP_REACH = 32  # bytes before that, in which `ldi rHIGH, hi8(end)` stands
 
 

@@ -58,6 +58,14 @@ class Delta(int):
     """A number that is shown with its sign."""
 
 
+class Group(str):
+    """A name that heads the rows below it."""
+
+
+def is_heading(row: tuple[Cell, ...]) -> bool:
+    return any(isinstance(cell, Group) for cell in row)
+
+
 def shown(cell: Cell) -> str:
     """A float is a share. Names come from users' files, so their control characters are spelled out."""
     match cell:

@@ -7,8 +7,8 @@ from ...footprint import EEPROM_LIMIT, Item, Label, group_sizes
 from ...machine import CLOCK_HZ
 from ..baseline import Change, Comparison
 from ..frames import FrameStats
-from ..report import Report
-from .blocks import Block, Cell, Delta, Heading, Meter, Meters, Note, Table
+from ..report import Report, Run
+from .blocks import Block, Cell, Delta, Group, Heading, Meter, Meters, Note, Table
 
 _MOST_LISTED = 3
 
@@ -82,7 +82,7 @@ def _meters(report: Report) -> Iterator[Meter]:
 
     if run:
         yield _frame_meter(run.frames)
-    written = f"{run.eeprom_writes:,} B written" if run else ""
+    written = _written(run) if run else ""
     if report.saves:
         yield Meter(
             "EEPROM",
@@ -90,6 +90,11 @@ def _meters(report: Report) -> Iterator[Meter]:
             f"{report.eeprom_used:,} of {EEPROM_LIMIT:,} B",
             written,
         )
+
+
+def _written(run: Run) -> str:
+    again = f", in {run.eeprom_writes:,} writes" * (run.eeprom_writes > run.eeprom_written)
+    return f"{run.eeprom_written:,} B written{again}"
 
 
 def _frame_meter(frames: FrameStats) -> Meter:
@@ -106,13 +111,13 @@ def _caveats(report: Report) -> Iterator[str]:
     if run:
         yield from _frame_notes(run.frames, image.is_cart)
         if not report.saves:
-            yield f"EEPROM: {run.eeprom_writes:,} B written."
+            yield f"EEPROM: {_written(run)}."
         if not image.is_cart:
             yield from (f"Fault: {fault}." for fault in run.faults[:_MOST_LISTED])
     if footprint.static_ram is None:
         yield "Static RAM cannot be read from this start-up code. Give the .elf file."
     elif image.firmware.static_ram is None:
-        yield "Static RAM is read from the start-up code, where .noinit cannot be seen. Give the .elf for that."
+        yield "Static RAM is read from the start-up code, where .noinit cannot be seen. The .elf has it."
     places: dict[str, dict[str, None]] = {}
     for address, what in footprint.stack.obstacles:
         places.setdefault(what, {})[image.where(address)] = None
@@ -153,7 +158,7 @@ def _frame_notes(frames: FrameStats, is_cart: bool) -> Iterator[str]:
         if unknown := len(frames.times) - len(frames.known):
             yield (
                 f"{unknown:,} of them had no time to spare, through work or busy-waiting, and are left out. "
-                f"The longest was awake for {frames.longest.awake:,} cycles, at {frames.longest.second:.2f} s."
+                f"The longest took {frames.longest.awake:,} cycles, at {frames.longest.second:.2f} s."
             )
 
 
@@ -164,7 +169,7 @@ def _item_tables(memory: str, items: tuple[Item, ...], most: int) -> Iterator[Ta
         members = [item for item in items if item.label.group == group]
         if not members:
             continue
-        rows.append((size, size / total, group, ""))
+        rows.append((size, size / total, Group(group), ""))
         named = members if len(members) <= most + 1 else members[:most]
         rows += ((item.size, "", f"· {item.label.name}", source_of(item.label)) for item in named)
         if rest := members[len(named) :]:

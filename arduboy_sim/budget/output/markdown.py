@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .blocks import Block, Cell, Heading, Meters, Note, Table, shown
+from .blocks import Block, Cell, Group, Heading, Meters, Note, Table, shown
 
 _BAR_WIDTH = 16
 
@@ -32,4 +32,5 @@ def _table(headers: tuple[str, ...], numeric: list[bool], rows: Iterable[tuple[C
 
 
 def _text(cell: Cell) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#@]", r"\\\g<0>", shown(cell))
+    text = re.sub(r"[\\`*_\[\]<>|&~$#@]", r"\\\g<0>", shown(cell))
+    return f"**{text}**" if isinstance(cell, Group) else text

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..report import Report
-from .blocks import Block, Heading, Meter, Meters, Note, Table
+from .blocks import Block, Heading, Meter, Meters, Note, Table, is_heading
 from .charts import charts, escaped
 from .layout import details, overview
 
@@ -15,10 +15,10 @@ h3 { margin: 1.6em 0 .5em }
 p { margin: .3em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .15em 1em .15em 0; text-align: left; overflow-wrap: anywhere }
-th, .detail, .legend, ol { color: GrayText; font-weight: normal }
+table:not(.meters) tr:first-child th, .detail, .legend, ol { color: GrayText; font-weight: normal }
 .number { text-align: right; white-space: nowrap }
 .meters { margin-bottom: .8em }
-.meters th { white-space: nowrap; color: inherit; font-weight: 600 }
+.meters th { white-space: nowrap }
 .bar { width: 16vw; max-width: 200px; height: .9em; background: var(--faint) }
 .bar div { height: 100%; max-width: 100%; background: #3d9a62 }
 .bar .over { background: var(--bad) }
@@ -72,7 +72,7 @@ def _block(block: Block) -> str:
                 "".join(
                     f"<{tag}{kind}>{escaped(cell)}</{tag}>" for kind, cell in zip(classes, row, strict=True)
                 )
-                for tag, row in [("th", headers), *(("td", row) for row in rows)]
+                for tag, row in [("th", headers), *(("th" if is_heading(row) else "td", row) for row in rows)]
             )
             return f"<h3>{escaped(title)}</h3><table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 

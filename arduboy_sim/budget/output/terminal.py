@@ -6,7 +6,7 @@ from rich import table
 from rich.console import Console
 from rich.text import Text
 
-from .blocks import Block, Heading, Meter, Meters, Note, Table, shown
+from .blocks import Block, Heading, Meter, Meters, Note, Table, is_heading, shown
 
 _BAR_WIDTH = 20
 _NEARLY_FULL = 0.9
@@ -56,5 +56,5 @@ def _grid(block: Table) -> table.Table:
     for header, numeric in zip(block.headers, block.numeric, strict=True):
         grid.add_column(header, justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
     for row in block.rows:
-        grid.add_row(*(Text(shown(cell)) for cell in row))
+        grid.add_row(*(Text(shown(cell)) for cell in row), style="bold" if is_heading(row) else None)
     return grid

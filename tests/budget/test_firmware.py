@@ -1,0 +1,101 @@
+"""`budget` on firmware that is not a cart."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from arduboy_sim.machine import encode_package, load_firmware
+from tests.budget.games import budget_of, build_c_game
+from tests.cli.commands import command
+from tests.footprint.programs import build, to_hex
+
+SECOND = ("--seconds", 1)
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    return build_c_game(tmp_path_factory.mktemp("game"))
+
+
+def test_frames_are_timed_and_the_hitch_is_found(game):
+    frame = budget_of(game, *SECOND)["frame"]
+    assert frame["limit"] == 160_000
+    assert 50 * 1000 < frame["worst"] - frame["median"] < 50 * 1020
+    assert 0.30 < frame["worst_at"] < 0.32
+    assert frame["median"] <= frame["p99"] <= frame["worst"]
+    assert frame["count"] == 100
+
+
+def test_the_peak_reaches_the_bound_when_an_interrupt_comes_at_the_deepest_point(tmp_path):
+    ram = budget_of(build_c_game(tmp_path), *SECOND)["ram"]
+    assert ram["stack_bound"] == sum(call["size"] for call in ram["stack_chain"])
+    assert 0 <= ram["stack_bound"] - ram["stack_peak"] <= 2  # it sleeps in main, one call above the deepest
+    assert [call["function"] for call in ram["stack_chain"] if call["interrupt"]] == ["TIMER1_COMPA_vect"]
+
+
+def test_eeprom_writes_are_counted(game):
+    assert budget_of(game, *SECOND)["eeprom"] == {"used": None, "limit": None, "written": 1, "writes": 2}
+
+
+def test_every_kind_of_file_gives_the_same_totals(game):
+    def totals(path):
+        report = budget_of(path, *SECOND)
+        return report["rom"]["used"], report["ram"]["static"], report["ram"]["stack_bound"], report["frame"]
+
+    package = game.with_suffix(".arduboy")
+    package.write_bytes(encode_package(load_firmware(game).flash, "Game"))
+    assert totals(game) == totals(to_hex(game)) == totals(package)
+    assert ".noinit" in command("budget", to_hex(game), *SECOND).stdout
+    assert ".noinit" not in command("budget", game, *SECOND).stdout
+
+
+def test_a_game_that_busy_waits_gets_no_figure_for_its_work(tmp_path):
+    game = build_c_game(tmp_path, "-DBUSY")
+    frame = budget_of(game, *SECOND)["frame"]
+    assert (frame["busy_waits"], frame["median"], frame["p99"], frame["worst"]) == (True, None, None, None)
+    assert "work per frame is unknown" in command("budget", game, *SECOND).stdout
+    assert "busy-waits" in budget_of(game, *SECOND, "--max-cycles", 100_000, status=1)["failures"][0]
+    assert budget_of(game, *SECOND, "--max-cycles", 250_000)["ok"]  # even its waiting fits that
+
+
+def test_a_stall_is_not_taken_for_work(game, tmp_path):
+    stalling = build_c_game(tmp_path, "-DSTALL")
+    frame = budget_of(stalling, *SECOND)["frame"]
+    assert frame["unknown"] == 1
+    assert frame["worst"] < frame["limit"]
+    assert not budget_of(stalling, *SECOND, "--max-cycles", 500_000, status=1)["ok"]
+
+
+def test_each_limit_passes_at_the_figure_and_fails_one_below(game):
+    report = budget_of(game, *SECOND)
+    ram = report["ram"]["static"] + report["ram"]["stack_bound"]
+    limits = {"--rom": report["rom"]["used"], "--ram": ram, "--max-cycles": report["frame"]["worst"]}
+    for option, figure in limits.items():
+        assert budget_of(game, *SECOND, option, figure)["ok"]
+        assert len(budget_of(game, *SECOND, option, figure - 1, status=1)["failures"]) == 1
+
+
+def test_a_cycle_limit_cannot_pass_without_frames(game):
+    assert "none was timed" in budget_of(game, "--seconds", 0, "--max-cycles", 9, status=1)["failures"][0]
+
+
+def test_what_prevents_a_proof_is_named_at_its_line(tmp_path):
+    source = "void (*volatile hook)(void);\nint main(void) {\nfor (;;) if (hook) hook();\n}"
+    game = build(tmp_path, "hooked.c", source, "-gdwarf-2")
+    assert budget_of(game, *SECOND)["ram"]["stack_bound"] is None
+    assert "because of an indirect call in main (hooked.c:3)" in command("budget", game, *SECOND).stdout
+
+
+def test_every_community_game_has_the_reference_rom_figure():
+    reference = Path(__file__).parents[3] / "shared" / "games" / "reference.json"
+    folder = os.environ.get("ARDUBOY_GAMES")
+    if not (folder and reference.exists()):
+        pytest.skip("needs ARDUBOY_GAMES and the reference figures")
+    for row in json.loads(reference.read_text()):
+        path = Path(folder, row["path"])
+        assert hashlib.sha1(path.read_bytes()).hexdigest() == row["hex_sha1"]
+        result = command("budget", path, "--json", "--seconds", 0)
+        assert json.loads(result.stdout)["targets"][0]["rom"]["used"] == row["rom"], path
