@@ -19,7 +19,8 @@ class Profile:
     """`cycles` adds up to all the cycles awake. `calls` counts how often each call was made.
 
     `cycles` is keyed by the calls in progress, outermost first, and the byte address of an instruction. A
-    function that is jumped to, as in a tail call, opens no call. Entering an interrupt is charged to its vector.
+    function that is jumped to, as in a tail call, opens no call. Entering an interrupt is charged to its
+    vector.
     """
 
     cycles: Counter[tuple[tuple[Call, ...], int]] = field(default_factory=Counter)

@@ -55,6 +55,8 @@ static const StateField FIELDS[] = {
     NUMBER("usb.requests_sent", usb.requests_sent, USB_REQUESTS),
     NUMBER("usb.setup_left", usb.setup_left, USB_SETUP_SIZE),
     NUMBER("usb.setup_pending", usb.setup_pending, 1),
+    ARRAY("usb.boot_key", usb.boot_key, 255),
+    NUMBER("usb.boot_key_guards", usb.boot_key_guards, 2),
     ARRAY("usb.control", usb.control, 255),
     ARRAY("usb.type", usb.type, 255),
     ARRAY("usb.size", usb.size, 255),

@@ -80,7 +80,7 @@ static void clear_seen_flags(Machine *m) {
 }
 
 uint8_t spi_read(Machine *m, unsigned address) {
-    m->polling.disturbed = true;
+    m->polling.disturbed |= address == SPDR || m->spi.busy || m->data[SPSR] & (SPIF | WCOL);
     if (address == SPSR && !(m->data[SPCR] & SPIE))
         return spi_read_status(&m->spi, &m->data[SPSR], m->cycle);
     spi_sync(m, m->cycle);

@@ -13,6 +13,8 @@ enum { TXINI = 1, RXSTPI = 8, RWAL = 0x20, FIFOCON = 0x80 }; /* UEINTX, and thei
 enum { EPEN = 1, EPDIR = 1, ALLOC = 2, CFGOK = 0x80 };       /* UECONX, UECFG0X, UECFG1X, UESTA0X */
 enum { ISOCHRONOUS_OR_INTERRUPT = 0x40 };                    /* UECFG0X */
 
+enum { BOOT_KEY = 0x800 };
+
 static const uint8_t REQUESTS[USB_REQUESTS][USB_SETUP_SIZE] = {
     {0x00, 0x09, 1}, /* SET_CONFIGURATION 1 */
     {0x21, 0x22, 3}, /* SET_CONTROL_LINE_STATE, with DTR and RTS */
@@ -43,6 +45,23 @@ static void send_request(Usb *usb) {
         usb->requests_sent++;
         usb->setup_left = USB_SETUP_SIZE;
         usb->setup_pending = true;
+    }
+}
+
+/* When a port is opened, old Arduino cores overwrite the two bytes where the bootloader looks for its key,
+ * whatever variables the game has there. Nobody asked this host to open one, so it undoes the damage. Those
+ * cores release the status packet twice, before and after they act. */
+static void follow_control_transfer(Machine *m, uint8_t flags) {
+    Usb *usb = &m->usb;
+    if (usb->setup_pending) {
+        usb->setup_pending = flags & RXSTPI;
+        usb->boot_key_guards = usb->requests_sent == USB_REQUESTS ? 2 : 0;
+        memcpy(usb->boot_key, &m->data[BOOT_KEY], sizeof usb->boot_key);
+    } else if (!(flags & TXINI) && usb->boot_key_guards) {
+        usb->boot_key_guards--;
+        memcpy(&m->data[BOOT_KEY], usb->boot_key, sizeof usb->boot_key);
+    } else if (!(flags & TXINI) && usb->requests_sent) {
+        send_request(usb);
     }
 }
 
@@ -102,10 +121,8 @@ void usb_write(Machine *m, unsigned address, uint8_t value) {
         m->data[address] &= value;
         break;
     case UEINTX:
-        if (endpoint == 0 && usb->setup_pending)
-            usb->setup_pending = value & RXSTPI;
-        else if (endpoint == 0 && !(value & TXINI) && usb->requests_sent) /* the status stage */
-            send_request(usb);
+        if (endpoint == 0)
+            follow_control_transfer(m, value);
         break;
     default:
         *endpoint_register(usb, endpoint, address) = address == UECONX ? value & EPEN : value;

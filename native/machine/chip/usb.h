@@ -7,8 +7,9 @@ enum { USB_ENDPOINTS = 8, USB_REQUESTS = 2, USB_SETUP_SIZE = 8, SERIAL_SIZE = 0x
 
 typedef struct {
     uint8_t requests_sent;
-    uint8_t setup_left; /* bytes of the last request that the program has yet to read */
-    bool setup_pending; /* RXSTPI */
+    uint8_t setup_left;                   /* bytes of the last request that the program has yet to read */
+    bool setup_pending;                   /* RXSTPI */
+    uint8_t boot_key[2], boot_key_guards; /* see usb.c */
     /* UECONX, UECFG0X, UECFG1X and UEIENX of each endpoint */
     uint8_t control[USB_ENDPOINTS], type[USB_ENDPOINTS], size[USB_ENDPOINTS], interrupts[USB_ENDPOINTS];
 
