@@ -1,0 +1,102 @@
+"""Every fast path leaves exactly the state and the cycle count that plain stepping does."""
+
+import random
+
+import pytest
+
+from arduboy_sim import paths
+from arduboy_sim.console.game import load_game
+from arduboy_sim.console.target import resolve_target
+from arduboy_sim.machine import Firmware, Machine
+from tests.machine import programs
+from tests.machine.assembler import ADDRESS, assemble
+from tests.machine.wiring import OLED_ON, stream
+
+# Every handler leaves a trace of when it came and what it saw.
+HANDLER = """push r16; in r16,SREG; push r16; push r17; lds r17,0x100; add r17,r16; add r17,r20; in r16,TCNT0;
+    add r17,r16; sts 0x100,r17; lds r17,0x101; inc r17; sts 0x101,r17
+    pop r17; pop r16; out SREG,r16; pop r16; reti"""
+WAITS = {
+    "dec": "ldi r20,200; dec r20; brne here-1",
+    "from zero": "ldi r20,0; subi r20,1; brne here-1",
+    "sbiw": "ldi r24,0; ldi r25,9; sbiw r24,1; brne here-1",
+    "three bytes": "ldi r20,7; ldi r18,2; ldi r22,1; subi r20,1; sbci r18,0; sbci r22,0; brne here-3",
+    "one register twice": "ldi r20,200; subi r20,1; sbci r20,0; brne here-2",
+    "spi flag": "out SPDR,r20; in r0,SPSR; sbrs r0,7; rjmp here-2; inc r20",
+    "slow spi flag": "set SPCR,0x53; out SPDR,r20; in r0,SPSR; sbrs r0,7; rjmp here-2; inc r20",
+    "blind spi": stream(700),
+    "variable": "lds r20,0x101; poll: rcall leaf; cli; lds r21,0x101; sei; cp r20,r21; breq poll",
+    "saved sreg": "poll: in r2,SREG; cli; lds r21,0x101; out SREG,r2; sbrs r21,0; rjmp poll; inc r20",
+    "button": "sbic PINE,6; rjmp here-1; inc r20",
+    "counter": "in r20,TCNT0; cpi r20,200; brne here-2; inc r21",
+    "timer flag": "sbis TIFR0,1; rjmp here-1; sbi TIFR0,1; inc r20",
+    "counting in RAM": "lds r20,0x200; inc r20; sts 0x200,r20; ldi r20,0; cp r20,r20",
+    "eeprom": "sbic EECR,1; rjmp here-1; out EEDR,r20; sbi EECR,2; sbi EECR,1; inc r20",
+    "sleep": "set SMCR,1; sleep; inc r20",
+}
+
+
+def program(setup, loop):
+    vectors = "jmp main;" + "jmp handler;" * 42
+    return Firmware(assemble(f"{vectors} leaf: ret; handler: {HANDLER}; main: {setup}; top: {loop}; jmp top"))
+
+
+def assert_modes_agree(firmware, chance, runs, longest):
+    fast, plain = Machine(firmware), Machine(firmware, plain=True)
+    frames = fast.record_frames(), plain.record_frames()
+    for _ in range(runs):
+        fast.buttons = plain.buttons = chance.choice([0, 0, 0x08, 0x04, chance.randrange(256)])
+        cycles = chance.randrange(1, longest)
+        fast.run_cycles(cycles)
+        plain.run_cycles(cycles)
+        assert (fast.cycles, fast.pc, fast.memory) == (plain.cycles, plain.pc, plain.memory)
+    assert fast.save_state() == plain.save_state()
+    assert fast.take_audio() == plain.take_audio()
+    assert fast.faults == plain.faults
+    assert frames[0] == frames[1]
+
+
+@pytest.mark.parametrize("name", WAITS)
+def test_waiting_loop(name):
+    firmware = program(f"{OLED_ON} set TCCR0B,3; set TIMSK0,1; sei", WAITS[name])
+    assert_modes_agree(firmware, random.Random(name), runs=12, longest=150_000)
+
+
+@pytest.mark.parametrize("part", range(8))
+def test_every_fused_sequence(part):
+    chance = random.Random(part)
+    sequences = programs.fused_sequences()[part::8]
+    assert sequences
+    loop = "".join(f"{programs.sequence_code(chance, parts)} sei;" for parts in sequences)
+    setup = f"{OLED_ON} {programs.start(chance)} set TCCR0A,2; set OCR0A,210; set TCCR0B,1; set TIMSK0,2"
+    assert_modes_agree(program(setup, f"ldi r27,3; ldi r29,5; ldi r31,7; {loop}"), chance, 300, 2_000)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_code_among_random_peripherals(seed):
+    chance = random.Random(seed)
+    registers = [address for name, address in ADDRESS.items() if address > 31 and name not in ("SPL", "SPH")]
+
+    def touch():
+        register = chance.choice(registers)
+        return chance.choice(
+            [f"set {register},{chance.getrandbits(chance.choice([2, 8]))};", f"lds r20,{register};"]
+        )
+
+    loop = "".join(programs.straight_code(chance, 3) + touch() for _ in range(60))
+    firmware = program(f"{OLED_ON} {programs.start(chance)} sei", f"ldi r27,3; ldi r29,5; ldi r31,7; {loop}")
+    assert_modes_agree(firmware, chance, runs=20, longest=10_000)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_bytes(seed):
+    chance = random.Random(seed)
+    assert_modes_agree(
+        Firmware(chance.randbytes(chance.choice([300, 32_768]))), chance, runs=10, longest=10_000
+    )
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in paths.CARTS.glob("*/cart.py")))
+def test_bundled_cart(name):
+    firmware = load_game(resolve_target(name)).firmware
+    assert_modes_agree(firmware, random.Random(name), runs=20, longest=2_000_000)
