@@ -1,5 +1,7 @@
 """Sprites: from a PNG to the bytes that `draw_sprite` reads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,11 +20,18 @@ _HALF = 128
 
 
 def read_sprite(path: Path, width: int | None = None, height: int | None = None) -> Sprite:
+    with open_picture(path) as image:
+        return sprite_from_image(image, width, height)
+
+
+@contextmanager
+def open_picture(path: Path | str) -> Iterator["Image"]:
+    """Whatever goes wrong with the picture becomes an error that names its file."""
     from PIL import Image, UnidentifiedImageError
 
     try:
         with Image.open(path) as image:
-            return sprite_from_image(image, width, height)
+            yield image
     except CartError as error:
         raise CartError(f"{path}: {error}") from None
     except UnidentifiedImageError:
@@ -33,18 +42,26 @@ def read_sprite(path: Path, width: int | None = None, height: int | None = None)
         ) from None
 
 
-def sprite_from_image(image: "Image", width: int | None = None, height: int | None = None) -> Sprite:
-    """Pixels at least half opaque are drawn: white if at least half bright, or else black."""
+def in_colour(image: "Image") -> "Image":
+    if image.mode == "I;16":  # which Pillow would clip to 8 bits, not scale
+        image = image.point(lambda value: value / 256)
+    return image.convert("RGBA")
+
+
+def one_bit_planes(image: "Image") -> tuple["Image", "Image"]:
+    """The black pixels, and all the drawn ones. Half opaque or more is drawn; half bright, white."""
     from PIL import ImageChops
 
+    grey, alpha = in_colour(image).convert("LA").split()
+    mask = alpha.point(lambda value: 255 * (value >= _HALF), "1")
+    return ImageChops.logical_and(mask, grey.point(lambda value: 255 * (value < _HALF), "1")), mask
+
+
+def sprite_from_image(image: "Image", width: int | None = None, height: int | None = None) -> Sprite:
     width = image.width if width is None else width
     height = image.height if height is None else height
     _check_sizes(image, width, height)
-    if image.mode == "I;16":  # which Pillow would clip to 8 bits, not scale
-        image = image.point(lambda value: value / 256)
-    grey, alpha = image.convert("RGBA").convert("LA").split()
-    mask = alpha.point(lambda value: 255 * (value >= _HALF), "1")
-    black = ImageChops.logical_and(mask, grey.point(lambda value: 255 * (value < _HALF), "1"))
+    black, mask = one_bit_planes(image)
     is_opaque = mask.getextrema()[0] != 0
     planes = [black] if is_opaque else [black, mask]
 

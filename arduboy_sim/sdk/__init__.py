@@ -8,9 +8,10 @@ from arduboy_sim.assets.melodies import Melody, melody
 from arduboy_sim.assets.sprites import Sprite
 from arduboy_sim.kernels.draw import Color
 from arduboy_sim.kernels.text import Align
+from arduboy_sim.kernels.tilemap import TileKind, Tilemap
 from arduboy_sim.language import Array, Rom, RomStruct, Struct, i8, i16, i32, u8, u16, u32
 
-from . import buttons, eeprom, led, random, screen, sound
+from . import buttons, eeprom, led, random, screen, sound, tilemap
 from .buttons import Button
 from .files import asset_path, load_sprite, scene_path
 from .saves import Save
@@ -30,6 +31,8 @@ __all__ = [
     "Save",
     "Sprite",
     "Struct",
+    "TileKind",
+    "Tilemap",
     "asset_path",
     "buttons",
     "cos",
@@ -45,6 +48,7 @@ __all__ = [
     "screen",
     "sin",
     "sound",
+    "tilemap",
     "u8",
     "u16",
     "u32",

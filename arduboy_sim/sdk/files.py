@@ -6,6 +6,7 @@ from arduboy_sim.assets.sprites import Sprite, read_sprite
 
 read_paths: list[Path] = []  # every file that the cart has asked for, so that a change to one can be noticed
 scene_was_asked = False
+notes: list[str] = []  # what those files came to, for commands to show
 
 _folder = Path()
 _scene: Path | None = None
