@@ -4,6 +4,8 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from ..machine import adc_noise
+from .checks import install_checks
+from .faults import faults_of
 
 if TYPE_CHECKING:
     from ..cart import Cart
@@ -14,6 +16,8 @@ class HostRunner:
     """The cart's `setup` runs with the first update, so the EEPROM can be filled before that."""
 
     def __init__(self, cart: "Cart", seed: int = 0, eeprom: bytes | None = None) -> None:
+        install_checks(cart.program)
+        self._cart = cart
         self._runtime = cart.sdk.runtime
         self._board: Board = cart.sdk.hardware.BOARD
         self._board.noise = (adc_noise(seed, conversion) for conversion in count())
@@ -24,13 +28,15 @@ class HostRunner:
     def update(self, buttons: int) -> bool:
         """Runs one tick with these buttons held. True if a frame is due."""
         self._board.advance_sound()
-        if not self._started:
-            self._started = True
-            self._runtime.start()
-        return bool(self._runtime.tick(buttons))
+        with faults_of(self._cart):
+            if not self._started:
+                self._started = True
+                self._runtime.start()
+            return bool(self._runtime.tick(buttons))
 
     def draw(self) -> None:
-        self._runtime.frame()
+        with faults_of(self._cart):
+            self._runtime.frame()
 
     @property
     def picture(self) -> bytes:

@@ -81,7 +81,7 @@ def structs_in(types: Iterable[Type]) -> list[Any]:
     return [cls for type_ in types for cls in visit(type_)]
 
 
-def _cells(type_: Type) -> Type:
+def cells(type_: Type) -> Type:
     """A kernel takes a grid as a pointer to its first cell."""
     while isinstance(type_, ArrayType) and isinstance(type_.element, ArrayType):
         type_ = type_.element
@@ -89,7 +89,7 @@ def _cells(type_: Type) -> Type:
 
 
 def prototype(function: Foreign) -> str:
-    parameters = [declare_value(_cells(type_), name) for name, type_ in function.parameters.items()]
+    parameters = [declare_value(cells(type_), name) for name, type_ in function.parameters.items()]
     return f"{declare(function.result, function.name)}({', '.join(parameters) or 'void'});"
 
 

@@ -1,0 +1,67 @@
+"""Finds the most characters that each f-string can have: sets `Format.size`."""
+
+from collections.abc import Hashable, Iterable
+
+from ...language.memory import Stored
+from ...language.types import TEXT
+from .. import ir
+from ..program import Program, contents
+from .lifetimes import Cell, Traces
+
+LONGEST_TEXT = 1024
+
+
+def size_texts(program: Program, traces: Traces) -> None:
+    formats = {
+        node: function
+        for function in program.functions
+        for node in ir.walk(function.body)
+        if isinstance(node, ir.Format)
+    }
+    if any(piece.value.type == TEXT for node in formats for piece in node.pieces):
+        _note_first_values(program, traces)
+    longest: dict[Hashable, int] = {}
+
+    def size_of(origins: Iterable[Hashable]) -> int:
+        return max((_size(each, longest) for each in origins), default=0)
+
+    before = None
+    while before != (before := (dict(longest), [node.size for node in formats])):
+        for key, origins in traces.texts.items():
+            longest[key] = size_of(origins)
+        for node, function in formats.items():
+            node.size = sum(max(piece.width, _natural_size(piece, longest)) for piece in node.pieces)
+            if node.size > LONGEST_TEXT:
+                raise (node.at or function.at).error(
+                    f"this text may grow past {LONGEST_TEXT:,} characters, and with no heap it needs a fixed "
+                    "amount of stack; draw it piece by piece"
+                )
+
+
+def _size(origin: Hashable, longest: dict[Hashable, int]) -> int:
+    if isinstance(origin, tuple):
+        return int(origin[-1].size)
+    return origin if isinstance(origin, int) else longest.get(origin, 0)
+
+
+def _natural_size(piece: ir.Piece, longest: dict[Hashable, int]) -> int:
+    if piece.value.type == TEXT:
+        return longest.get(piece, 0)
+    if piece.value.type == ir.CHAR:
+        return 1
+    return max(
+        len(format(each, piece.sign + "," * piece.grouped + piece.style)) for each in piece.value.range
+    )
+
+
+def _note_first_values(program: Program, traces: Traces) -> None:
+    for variable in program.used_variables:
+        if variable.type == TEXT:
+            traces.texts[Cell(variable)].add(len(variable.namespace[variable.key]))
+    pending = [each for each in program.objects if each._block_.referents]
+    for stored in pending:
+        for key, value in contents(stored):
+            if isinstance(value, str):
+                traces.texts[Cell((type(stored), key) if isinstance(key, str) else None)].add(len(value))
+            elif isinstance(value, Stored) and value._parent_ is stored:
+                pending.append(value)

@@ -1,0 +1,33 @@
+"""Lowers the functions that a cart's entry points reach from Python's syntax tree to `ir`, and types them.
+
+All that is outside the cart language is refused here, but for what needs the analysis of values.
+"""
+
+from ...language.types import RomType
+from .. import ir
+from ..loader import Package
+from ..program import Program, reachable_objects
+from . import access, assignments, builtins, calls, expressions, loops, matching, statements, texts
+from .functions import Functions
+
+# Importing these registers how each kind of syntax is lowered.
+_HANDLERS = (access, assignments, builtins, calls, expressions, loops, matching, statements, texts)
+
+
+def lower_program(package: Package) -> Program:
+    lowering = Functions(package)
+    runtime = package.modules["sdk.runtime"]
+    entry_points = {name: lowering.entry_point(getattr(runtime, name)) for name in ("start", "tick", "frame")}
+    functions = lowering.finish(list(entry_points.values()))
+
+    nodes = ir.walk([statement for function in functions for statement in function.body])
+    read = (node.variable for node in nodes if isinstance(node, ir.Read))
+    used = list(dict.fromkeys(each for each in read if isinstance(each, ir.Variable)))
+    constants = [node.value for node in nodes if isinstance(node, ir.Const)]
+    objects = reachable_objects([*constants, *(each.namespace[each.key] for each in used)])
+    lengths = (node.base.type for node in nodes if isinstance(node, ir.Length))
+    measured = list(dict.fromkeys(each for each in lengths if isinstance(each, RomType)))
+    tables = list(lowering.tables.values())
+    return Program(
+        package, entry_points, functions, lowering.variables.all(), used, objects, measured, tables
+    )

@@ -1,0 +1,197 @@
+"""Lowers names, attributes and subscripts."""
+
+import ast
+import builtins
+import inspect
+import operator
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from ...language import Array
+from ...language.types import TEXT, ArrayType, EnumType, RomStructType, RomType, StructType
+from .. import ir
+from .arguments import call_function
+from .constants import as_table, at_run_time, constant, is_sequence
+from .conversions import element_of, field_of, is_record, length_of, make_tuple, number
+from .operators import binary, choose, compare, fold
+from .refusals import LISTS
+from .scope import Scope, after, again, lowers
+from .sequences import sequence_of
+
+_MISSING = object()
+
+
+@dataclass(eq=False)
+class Method(ir.Expr):
+    """A function, with the value that it was looked up on."""
+
+    receiver: ir.Expr
+    function: Any
+    type = ir.StaticType("method that is not called")
+
+
+@lowers(ast.Name)
+def _name(scope: Scope, node: ast.Name) -> ir.Expr:
+    match scope.names.get(node.id):
+        case ir.Local() as local:
+            if local.type == ir.NONE:
+                scope.refuse(f"say what `{node.id}` will refer to, as in `{node.id}: Rock | None = None`")
+            return ir.Read(local)
+        case list() as items:
+            return make_tuple([ir.Read(each) for each in items])
+        case ir.Const() as value:
+            return ir.clone(value)
+    if scope.times_bound[node.id] and node.id not in scope.globals:
+        declared = node.id in scope.namespace
+        advice = (
+            f"to change the global, write `global {node.id}` first" if declared else "give it a value first"
+        )
+        scope.refuse(f"`{node.id}` is used before it is assigned; {advice}")
+    if node.id in scope.namespace:
+        return _global(scope, scope.namespace, node.id)
+    if not hasattr(builtins, node.id):
+        scope.refuse(f"`{node.id}` is not defined")
+    return constant(getattr(builtins, node.id))
+
+
+def _global(scope: Scope, namespace: dict[str, Any], name: str) -> ir.Expr:
+    variables = scope.functions.variables
+    if variable := variables.find(namespace, name):
+        return ir.Read(variable)
+    if isinstance(namespace[name], int):
+        variables.check_constant(namespace, name)
+    return constant(namespace[name])
+
+
+def class_of(value: ir.Expr) -> Any:
+    """The class in which a value's methods and properties are found."""
+    if isinstance(value.type, StructType | RomStructType | EnumType):
+        return value.type.cls
+    return Array if isinstance(value.type, ArrayType) else None
+
+
+@lowers(ast.Attribute)
+def _attribute(scope: Scope, node: ast.Attribute) -> ir.Expr:
+    return attribute(scope, scope.lower(node.value), node.attr)
+
+
+def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
+    cls = class_of(base)
+    if isinstance(base, ir.Const) and cls is None:
+        return _static_attribute(scope, base, name)
+    if isinstance(base.type, StructType | RomStructType) and name in cls._fields_:
+        if isinstance(base, ir.Const) and base.value is None:
+            return ir.Field(cls._fields_[name], base, name)
+        return field_of(base, name)
+    if isinstance(base.type, EnumType) and name in ("value", "name"):
+        return _enum_attribute(scope, base, base.type, name)
+    member = inspect.getattr_static(cls, name, _MISSING) if cls else _MISSING
+    if isinstance(member, property):
+        return call_function(scope, member.fget, [base], {})
+    if inspect.isfunction(member):
+        return Method(base, member)
+    if member is _MISSING or (inspect.isroutine(member) and not isinstance(member, staticmethod | classmethod)):
+        _refuse_attribute(scope, base, name)
+    if ir.has_effect(base):
+        scope.refuse(f"`{name}` belongs to the class; write `{cls.__name__}.{name}`")
+    return _static_attribute(scope, constant(cls), name)
+
+
+def _refuse_attribute(scope: Scope, base: ir.Expr, name: str) -> None:
+    if base.type == TEXT:
+        scope.refuse(f"str.{name} needs a heap; use an f-string, or prepare the text at module level")
+    if isinstance(base.type, ArrayType) and hasattr(list, name):
+        scope.refuse(f"an Array has a fixed length and no `{name}`; it has fill(), swap() and copy_from()")
+    scope.refuse(f"{base.type} has no `{name}` on the chip")
+
+
+def _static_attribute(scope: Scope, base: ir.Const, name: str) -> ir.Expr:
+    owner = base.value
+    if isinstance(owner, ModuleType) and name in vars(owner):
+        return _global(scope, vars(owner), name)
+    if isinstance(owner, list | dict | set | bytearray):
+        scope.refuse(
+            LISTS if isinstance(owner, list) else f"a {base.type} needs a heap; use an Array or a Struct"
+        )
+    member = inspect.getattr_static(type(owner), name, None)
+    if isinstance(member, property) and scope.functions.is_compilable(member.fget):
+        return call_function(scope, member.fget, [base], {})
+    if not hasattr(owner, name):
+        described = owner.__name__.rpartition(".")[2] if isinstance(owner, ModuleType | type) else base.type
+        scope.refuse(f"{described} has no `{name}`")
+    value = getattr(owner, name)
+    return Method(constant(value.__self__), value.__func__) if inspect.ismethod(value) else constant(value)
+
+
+def _enum_attribute(scope: Scope, base: ir.Expr, enum: EnumType, name: str) -> ir.Expr:
+    if isinstance(base, ir.Const):
+        return constant(getattr(base.value, name))
+    if name == "value":
+        return ir.Convert(ir.INT, base)
+    if enum.is_flag or enum.high - enum.low > 255:
+        scope.refuse(f"the names of {enum} would not fit a table; choose the text with `match`")
+    members = {int(each): each.name for each in enum.cls}
+    names = constant(tuple(members.get(each, "") for each in range(enum.low, enum.high + 1)))
+    return element_of(as_table(scope, names), binary(scope, "-", base, constant(enum.low)))
+
+
+@lowers(ast.Subscript)
+def subscript(scope: Scope, node: ast.Subscript) -> ir.Expr:
+    base = scope.lower(node.value)
+    if isinstance(node.slice, ast.Tuple):
+        scope.refuse("a grid is indexed row by row: write grid[y][x]")
+    return item_of(scope, base, scope.lower(node.slice))
+
+
+def item_of(scope: Scope, base: ir.Expr, index: ir.Expr) -> ir.Expr:
+    is_table = base.type == TEXT or isinstance(base.type, ArrayType | RomType)
+    if isinstance(base, ir.Const) and isinstance(index, ir.Const) and not isinstance(base.type, ArrayType):
+        return fold(scope, operator.getitem, base, index)
+    if isinstance(base, ir.Const) and isinstance(base.value, dict):
+        return _look_up(scope, base.value, index)
+    if not (is_table or is_sequence(base) or isinstance(base, ir.Tuple) or is_record(base.type)):
+        scope.refuse(
+            f"{at_run_time(scope, base).type} cannot be indexed; an Array, a Rom, a tuple or a str can"
+        )
+    if not isinstance(number(scope, index), ir.Const) and index.at:
+        scope.check_nonnegative(index.at.node, "the index")
+    if is_table and not isinstance(index, ir.Const):
+        return element_of(at_run_time(scope, base), index)
+    if is_table:
+        return _at_constant(scope, base, index)
+    sequence = sequence_of(scope, base)
+    if isinstance(index, ir.Const):
+        index = _position(scope, index, sequence.length())
+    return after(sequence.setup, sequence.item(index))
+
+
+def _at_constant(scope: Scope, base: ir.Expr, index: Any) -> ir.Expr:
+    if index.value >= 0 or getattr(base.type, "length", None) is not None:
+        return element_of(base, _position(scope, index, length_of(base)))
+    setup: list[ir.Stmt] = []
+    table = scope.pin(base, setup)
+    return after(setup, element_of(table, _position(scope, index, length_of(again(table)))))
+
+
+def _position(scope: Scope, index: ir.Const, length: ir.Expr) -> ir.Expr:
+    """A constant index, counted from the start."""
+    if isinstance(length, ir.Const) and not -length.value <= index.value < length.value:
+        scope.refuse(f"index {index.value} is outside the {length.value} elements")
+    return binary(scope, "+", length, index) if index.value < 0 else constant(int(index.value))
+
+
+def _look_up(scope: Scope, table: dict[Any, Any], key: ir.Expr) -> ir.Expr:
+    """A constant dict becomes a table if its keys are numbers without gaps, or else a chain of tests."""
+    if not table:
+        scope.refuse("this dict is empty, and one that grows needs a heap; use an Array")
+    if all(isinstance(each, int) for each in table) and max(table) - min(table) < len(table):
+        values = sequence_of(scope, constant(tuple(table[each] for each in sorted(table))))
+        return after(values.setup, values.item(binary(scope, "-", key, constant(int(min(table))))))
+    setup: list[ir.Stmt] = []
+    key = scope.pin(key, setup)
+    *others, (_, last) = table.items()
+    result: ir.Expr = constant(last)
+    for each, value in reversed(others):
+        result = choose(scope, compare(scope, "==", again(key), constant(each)), constant(value), result)
+    return after(setup, result)

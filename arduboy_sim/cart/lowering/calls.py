@@ -1,0 +1,88 @@
+"""Lowers calls: it finds out what is being called, and hands over."""
+
+import ast
+import inspect
+import math
+from enum import IntEnum, IntFlag
+from typing import Any
+
+from ...language import Array, Hook, Rom, RomStruct, Struct
+from ...language.types import NONE, EnumType, IntType
+from .. import ir
+from .access import Method
+from .arguments import call_function
+from .builtins import BUILTINS
+from .constants import at_run_time
+from .conversions import number
+from .operators import fold
+from .places import PLACE_METHODS, new_array, new_struct
+from .scope import Scope, lowers
+
+
+@lowers(ast.Call)
+def _call(scope: Scope, node: ast.Call) -> ir.Expr:
+    callee = scope.lower(node.func)
+    target = callee.value if isinstance(callee, ir.Const) else None
+    if not isinstance(callee, Method) and not callable(target):
+        scope.refuse(f"{at_run_time(scope, callee).type} cannot be called", node.func)
+    if getattr(target, "__module__", None) == "builtins" and target.__name__ in BUILTINS:  # type: ignore[union-attr]
+        return BUILTINS[target.__name__](scope, node)  # type: ignore[union-attr]
+    if not isinstance(callee, Method) and not _is_ours(target):
+        return _foreign_python(scope, node, target)
+    values, named = arguments_of(scope, node)
+    if isinstance(callee, Method):
+        if callee.function in PLACE_METHODS:
+            return PLACE_METHODS[callee.function](scope, callee.function, [callee.receiver, *values], named)
+        return call_function(scope, callee.function, [callee.receiver, *values], named)
+    if isinstance(target, Hook):
+        return ir.Call(NONE, scope.functions.hook(scope, target), [], [])
+    if isinstance(target, IntType | type):
+        return _construct(scope, target, values, named)
+    return call_function(scope, target, values, named)
+
+
+def _is_ours(target: Any) -> bool:
+    if isinstance(target, type):
+        return issubclass(target, Struct | Array | Rom | RomStruct | IntEnum | IntFlag)
+    return inspect.isfunction(target) or isinstance(target, IntType | Hook)
+
+
+def arguments_of(scope: Scope, node: ast.Call) -> tuple[list[ir.Expr], dict[str, ir.Expr]]:
+    values, named = [scope.lower(each) for each in node.args], {}
+    for each in node.keywords:
+        if each.arg is None:
+            scope.refuse("`**` unpacking needs a heap; write the arguments out", each)
+        named[each.arg] = scope.lower(each.value)
+    return values, named
+
+
+def _foreign_python(scope: Scope, node: ast.Call, target: Any) -> ir.Expr:
+    """Functions of `math`, `round` and a str's methods are worked out now if all their inputs are constants."""
+    pure = target in (round, pow, float) or getattr(target, "__self__", None) is math
+    if (pure or isinstance(getattr(target, "__self__", None), str)) and not node.keywords:
+        values = [scope.lower(each) for each in node.args]
+        constants = [each for each in values if isinstance(each, ir.Const)]
+        if len(constants) == len(values):
+            return fold(scope, target, *constants)
+    if isinstance(target, type) and target.__module__ != "builtins":
+        scope.refuse(
+            f"a new {target.__name__} needs a heap; make it at module level, or derive it from Struct"
+        )
+    return call_function(scope, target, [], {})  # which refuses it
+
+
+def _construct(scope: Scope, cls: Any, values: list[ir.Expr], named: dict[str, ir.Expr]) -> ir.Expr:
+    if isinstance(cls, type) and issubclass(cls, Struct):
+        return new_struct(scope, cls, values, named)
+    if cls is Array and not named:
+        return new_array(scope, values)
+    if isinstance(cls, type) and issubclass(cls, Rom | RomStruct):
+        scope.refuse(f"flash is written when the cart is built; make this {cls.__name__} at module level")
+    if named or len(values) != 1:
+        scope.refuse("a conversion takes one number, as in u8(x)")
+    if isinstance(values[0], ir.Const):
+        return fold(scope, cls, values[0])
+    if isinstance(cls, IntType):
+        return ir.Convert(cls, number(scope, values[0]))
+    scope.check_on_host(scope.node, EnumType(cls), "the value")
+    return ir.Convert(EnumType(cls), number(scope, values[0]))

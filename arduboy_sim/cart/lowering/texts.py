@@ -1,0 +1,100 @@
+"""Lowers f-strings and the other ways of putting text together."""
+
+import ast
+import re
+from typing import Any
+
+from ...language.types import BOOL, TEXT, EnumType
+from .. import ir
+from .constants import at_run_time, constant
+from .conversions import is_number, node_of
+from .operators import fold
+from .scope import Scope, lowers
+
+_SPECIFICATION = re.compile(
+    r"(?:(?P<fill>[ -~])?(?P<align>[<>=^]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,2})?"
+    r"(?P<grouped>,)?(?P<style>[bcdosxX])?"
+)
+
+
+@lowers(ast.JoinedStr)
+def _f_string(scope: Scope, node: ast.JoinedStr) -> ir.Expr:
+    pieces = []
+    for part in node.values:
+        if isinstance(part, ast.FormattedValue):
+            pieces.append(_formatted(scope, part))
+        else:
+            pieces.append(ir.Piece(constant(scope.lower(part).value)))  # type: ignore[attr-defined]
+    return _joined(scope, pieces)
+
+
+def _formatted(scope: Scope, part: ast.FormattedValue) -> ir.Piece:
+    value = scope.lower(part.value)
+    specification = scope.lower(part.format_spec) if part.format_spec else constant("")
+    if not isinstance(specification, ir.Const):
+        scope.refuse('the format after `:` must be a constant, as in f"{score:06d}"')
+    if part.conversion != -1:
+        plain = is_number(value) and not isinstance(value.type, EnumType)
+        if not (plain or part.conversion == ord("s")):
+            scope.refuse("`!r` and `!a` work on plain numbers only; leave the conversion out")
+        value = as_text(scope, value)
+    return piece(scope, value, specification.value)
+
+
+def piece(scope: Scope, value: ir.Expr, specification: str = "") -> ir.Piece:
+    """`format(value, specification)`."""
+    if isinstance(value, ir.Const) and isinstance(value.value, int | float | str):
+        return ir.Piece(fold(scope, format, value, constant(specification)))
+    if value.type == BOOL and not specification:
+        return ir.Piece(ir.Choose(TEXT, value, constant("True"), constant("False")))
+    numeric = is_number(value)
+    if not (numeric or value.type in (TEXT, ir.CHAR)):
+        scope.refuse(f"only numbers and strs can be made into text, not {value.type}", node_of(value))
+    parts = _SPECIFICATION.fullmatch(specification)
+    if parts is None or (parts["grouped"] and (parts["zero"] or parts["align"] == "=")):
+        scope.refuse(
+            f"the chip cannot format `{specification}`; it knows fill, alignment, sign, a width up to 99, "
+            "`,` and the types d, x, X, o, b, c and s"
+        )
+    fold(scope, format, constant(0 if numeric else ""), constant(specification))
+    style = parts["style"] or "d"
+    if value.type == ir.INT and value.at:
+        scope.check_on_host(value.at.node, ir.INT, "the number")  # a bool among ints prints as a number
+    if style == "c":
+        value = character(scope, value)
+    fill = parts["fill"] or ("0" if parts["zero"] else " ")
+    align = parts["align"] or ("<" if not numeric else "=" if parts["zero"] else ">")
+    sign = (parts["sign"] or "").strip("-")
+    return ir.Piece(value, style, int(parts["width"] or 0), fill, align, sign, bool(parts["grouped"]))
+
+
+def character(scope: Scope, code: ir.Expr) -> ir.Expr:
+    """`chr(code)`."""
+    scope.check_on_host(node_of(code), ir.CHAR, "the code")
+    return ir.Convert(ir.CHAR, code)
+
+
+def as_text(scope: Scope, value: ir.Expr) -> ir.Expr:
+    """`str(value)`."""
+    return value if value.type == TEXT else _joined(scope, [piece(scope, value)])
+
+
+def concatenate(scope: Scope, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    if right.type not in (TEXT, ir.CHAR):
+        scope.refuse(f"a str cannot be added to {right.type}; write an f-string")
+    sides = (each.pieces if isinstance(each, ir.Format) else [ir.Piece(each)] for each in (left, right))
+    return _joined(scope, [each for side in sides for each in side])
+
+
+def _joined(scope: Scope, pieces: list[ir.Piece]) -> ir.Expr:
+    merged: list[Any] = []
+    for each in pieces:
+        if merged and isinstance(each.value, ir.Const) and isinstance(merged[-1].value, ir.Const):
+            merged[-1] = ir.Piece(constant(merged[-1].value.value + each.value.value))
+        else:
+            merged.append(each)
+    if all(isinstance(each.value, ir.Const) for each in merged):
+        return merged[0].value if merged else constant("")  # type: ignore[no-any-return]
+    for each in merged:
+        at_run_time(scope, each.value)
+    return ir.Format(TEXT, merged)

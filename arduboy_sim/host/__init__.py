@@ -1,0 +1,1 @@
+"""Runs a cart on CPython, with the checks that firmware leaves out."""
