@@ -11,7 +11,7 @@ from arduboy_sim.kernels.text import Align
 from arduboy_sim.kernels.tilemap import TileKind, Tilemap
 from arduboy_sim.language import Array, Rom, RomStruct, Struct, i8, i16, i32, u8, u16, u32
 
-from . import buttons, eeprom, led, random, screen, sound, tilemap
+from . import buttons, eeprom, led, random, raycast, screen, sound, tilemap
 from .buttons import Button
 from .files import asset_path, load_sprite, scene_path
 from .saves import Save
@@ -44,6 +44,7 @@ __all__ = [
     "load_sprite",
     "melody",
     "random",
+    "raycast",
     "scene_path",
     "screen",
     "sin",

@@ -1,0 +1,58 @@
+/* The minimap's walls. It scrolls by pixels, and its grey is tied to the map so as not to flicker. */
+#include "draw/screen.h"
+#include "kernels.h"
+
+/* Where the map's first column, or row, of pixels falls. */
+typedef struct {
+    uint16_t cell;
+    uint8_t pixels_left; /* in that cell */
+    uint8_t parity;
+} Edge;
+
+static __attribute__((noinline)) Edge edge(int32_t position, uint8_t pixels_before) {
+    Edge at = {position >> RAY_POSITION_BITS, 0, 0};
+    int8_t pixel = ((uint8_t)(position >> 8) * MAP_PIXELS_PER_CELL >> 8) - pixels_before;
+    for (; pixel < 0; pixel += MAP_PIXELS_PER_CELL)
+        at.cell--;
+    at.pixels_left = MAP_PIXELS_PER_CELL - pixel;
+    at.parity = at.cell * MAP_PIXELS_PER_CELL + pixel;
+    return at;
+}
+
+/* A bit for each pixel of a column of cells, set in walls. */
+static __attribute__((noinline)) uint32_t read_column(const ROM Scene *scene, uint16_t x, Edge top) {
+    if (x >= scene->width)
+        return UINT32_MAX;
+    uint16_t height = scene->height, row_bytes = scene->row_bytes;
+    uint16_t index = top.cell * row_bytes + x / 8;
+    const ROM uint8_t *walls = scene->walls;
+    uint8_t bit = 1 << x % 8, rows = MAP_HEIGHT;
+    uint32_t pixels = 0;
+    for (;; top.cell++, index += row_bytes, top.pixels_left = MAP_PIXELS_PER_CELL) {
+        uint32_t wall = top.cell >= height || walls[index] & bit ? 1ul << (MAP_HEIGHT - 1) : 0;
+        do {
+            pixels = pixels >> 1 | wall;
+            if (--rows == 0)
+                return pixels;
+        } while (--top.pixels_left);
+    }
+}
+
+void draw_map(uint8_t *screen, const ROM Scene *scene, Camera *camera) {
+    Edge left = edge(camera->x, MAP_WIDTH / 2), top = edge(camera->y, MAP_HEIGHT / 2);
+    uint8_t grey = (left.parity ^ top.parity) & 1 ? 0xAA : 0x55, columns = MAP_WIDTH;
+    screen += SCREEN_WIDTH - MAP_WIDTH;
+    for (;; left.cell++, left.pixels_left = MAP_PIXELS_PER_CELL) {
+        uint32_t pixels = read_column(scene, left.cell, top);
+        do {
+            screen[0] = pixels & grey;
+            screen[SCREEN_WIDTH] = pixels >> 8 & grey;
+            screen[2 * SCREEN_WIDTH] = pixels >> 16 & grey;
+            screen[3 * SCREEN_WIDTH] = pixels >> 24 & grey;
+            screen++;
+            grey = ~grey;
+            if (--columns == 0)
+                return;
+        } while (--left.pixels_left);
+    }
+}

@@ -1,0 +1,31 @@
+/* What the assembly in this folder shares. */
+#include "function.inc"
+
+/* A Hit */
+#define HIT_DISTANCE 0
+#define HIT_SIDE 2
+#define HIT_ACROSS 3
+#define HIT_OFFSET 5
+#define HIT_SLANT 6
+#define HIT_SIZE 7
+#define SIDE_NONE 4
+
+/* The registers of divide_byte */
+#define REST_L r18
+#define REST_H r19
+#define DIVISOR_L r20
+#define DIVISOR_H r21
+#define QUOTIENT r22
+
+.macro save_registers
+    .irp register, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r28, r29
+    push \register
+    .endr
+.endm
+
+.macro restore_registers
+    .irp register, r29, r28, r17, r16, r15, r14, r13, r12, r11, r10, r9, r8, r7, r6, r5, r4, r3, r2
+    pop \register
+    .endr
+    clr r1
+.endm

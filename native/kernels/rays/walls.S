@@ -1,0 +1,319 @@
+/* The chip's version of draw_walls in walls.c.
+ *
+ * Y is the Hit. A column is textured in whole pages, at 9 cycles a pixel, and its two ends are trimmed
+ * afterwards. The pixels to be trimmed read a few bytes of flash beside the texture, which does no harm. */
+#include "rays.inc"
+
+#define FOCAL_LENGTH 97
+#define LAST_SHADE 15
+#define LARGEST 64
+#define SMALLEST 4
+
+#define TEXELS_L r2
+#define TEXELS_H r3
+#define TILES_L r4 /* of thresholds */
+#define TILES_H r5
+#define TEXTURE_SIZE r6
+#define COLUMN r7
+#define TOP_L r8 /* the column's first byte */
+#define TOP_H r9
+#define NEXT_STYLE r10
+#define ZERO r11
+#define THRESHOLD_0 r12 /* for the rows, in turn */
+#define THRESHOLD_1 r13
+#define THRESHOLD_2 r14
+#define THRESHOLD_3 r15
+#define STYLE r16 /* 0 textured, 1 black, 0xFF white; later, what to OR into each page */
+#define BITS r17  /* of a texel's byte, for this side */
+#define STEP_L r20
+#define STEP_H r21
+#define INNER r23
+#define SIZE r24
+#define PAGES r25
+
+/* Points X at the page that holds the upper outline, and Z at that of the lower. */
+.macro point_at_ends
+    mov r30, INNER
+    andi r30, 0x18
+    ldi r31, 16
+    mul r30, r31
+    movw r30, TOP_L
+    subi r31, -2                    ; page 4
+    movw r26, r30
+    add r30, r0
+    adc r31, r1
+    sub r26, r0
+    sbc r27, r1
+    subi r26, 128
+    sbci r27, 0
+.endm
+
+/* Shifts one pixel into r22, and steps Z and its fraction r18. */
+.macro pixel threshold
+    lpm
+    and r0, BITS
+    cp \threshold, r0
+    ror r22
+    add r18, STEP_L
+    adc r30, STEP_H
+    adc r31, ZERO
+.endm
+
+/* draw_walls(screen r24, hits r22, scene r20) */
+function draw_walls
+    save_registers
+    movw r30, r20
+    lpm TEXTURE_SIZE, Z+
+    .irp register, TEXELS_L, TEXELS_H, TILES_L, TILES_H, r20, r21
+    lpm \register, Z+
+    .endr
+    movw TOP_L, r24
+    movw r28, r22
+
+    movw r30, r20                   ; the backdrop
+    movw r26, r24
+    ldi r24, 8
+1:  .irp register, r12, r13, r14, r15, r16, r17, r18, r19
+    lpm \register, Z+
+    .endr
+    ldi r25, 16
+2:  .irp register, r12, r13, r14, r15, r16, r17, r18, r19
+    st X+, \register
+    .endr
+    dec r25
+    brne 2b
+    dec r24
+    brne 1b
+
+    clr ZERO
+    clr COLUMN
+    clr NEXT_STYLE
+.Lcolumn:
+    ldd r26, Y + HIT_DISTANCE
+    ldd r27, Y + HIT_DISTANCE + 1
+    ldd r25, Y + HIT_SIDE
+    mov STYLE, NEXT_STYLE
+    clr NEXT_STYLE
+    ldi r18, 127
+    cp COLUMN, r18
+    breq 2f
+    ldd r0, Y + HIT_SIZE + HIT_SIDE
+    ldd r18, Y + HIT_ACROSS
+    ldd r19, Y + HIT_SIZE + HIT_ACROSS
+    cp r18, r19
+    cpc r0, r25
+    breq 2f
+    movw r18, r26                   ; a face ends here
+    .rept 3
+    lsr r19
+    ror r18
+    .endr
+    movw r20, r26
+    sub r20, r18
+    sbc r21, r19
+    ldd r18, Y + HIT_SIZE + HIT_DISTANCE
+    ldd r19, Y + HIT_SIZE + HIT_DISTANCE + 1
+    ldi STYLE, 1
+    cp r18, r20
+    cpc r19, r21
+    brcs 1f
+    neg STYLE
+1:  sub NEXT_STYLE, STYLE
+2:  cpi r25, SIDE_NONE
+    brcs 1f
+    rjmp .Lnext
+
+1:  ldi INNER, 32                   ; inner_rows
+    movw DIVISOR_L, r26
+    lsr DIVISOR_H
+    ror DIVISOR_L
+    cpi DIVISOR_H, 6                ; so near that no outline shows
+    brcs 1f
+    ldi REST_L, lo8(FOCAL_LENGTH * 8)
+    ldi REST_H, hi8(FOCAL_LENGTH * 8)
+    rcall divide_byte
+    mov INNER, QUOTIENT
+    subi INNER, 2
+    lsr INNER
+    lsr INNER
+
+1:  ldi BITS, 0x03
+    sbrc r25, 0
+    ldi BITS, 0x0C
+    sbrc r25, 1
+    swap BITS
+    mov r18, r27                    ; the shade, and its thresholds
+    lsr r18
+    lsr r18
+    lsr r18
+    andi r25, 2
+    add r18, r25
+    cpi r18, LAST_SHADE
+    brcs 1f
+    ldi r18, LAST_SHADE
+1:  swap r18
+    mov r30, COLUMN
+    andi r30, 3
+    lsl r30
+    lsl r30
+    or r30, r18
+    clr r31
+    add r30, TILES_L
+    adc r31, TILES_H
+    .irp register, THRESHOLD_0, THRESHOLD_1, THRESHOLD_2, THRESHOLD_3
+    lpm \register, Z+
+    and \register, BITS
+    .endr
+    tst STYLE
+    breq 1f
+    clr BITS                        ; no texel shows
+    asr STYLE
+
+1:  ldi r18, 21                     ; choose_strip
+    mul r27, r18
+    movw STEP_L, r0
+    mul r26, r18
+    add STEP_L, r1
+    adc STEP_H, ZERO
+    ldd r18, Y + HIT_SLANT
+    cpi r18, 64
+    brcs 1f
+    ldi r18, 64
+1:  subi r18, -6
+    ldi r19, 4
+    mul r18, r19                    ; the longest step
+    ldi SIZE, LARGEST
+2:  cp TEXTURE_SIZE, SIZE
+    brcs 3f
+    cp r0, STEP_L
+    cpc r1, STEP_H
+    brcc 4f
+3:  lsr STEP_H
+    ror STEP_L
+    lsr SIZE
+    cpi SIZE, SMALLEST
+    brne 2b
+4:  mul SIZE, SIZE                  ; the smaller sizes take 0x550 & (SIZE * SIZE - 1) bytes
+    movw r30, r0
+    sbiw r30, 1
+    andi r30, 0x50
+    andi r31, 0x05
+    add r30, TEXELS_L
+    adc r31, TEXELS_H
+    ldd r18, Y + HIT_OFFSET
+    mul r18, SIZE
+    mul r1, SIZE
+    add r30, r0
+    adc r31, r1
+
+    lsr SIZE                        ; from the strip's start to the first row below the horizon...
+    movw r18, STEP_L
+    lsr r19
+    ror r18
+    add r19, SIZE
+    add r30, r19
+    adc r31, ZERO
+    mov PAGES, INNER                ; ...and back up by whole pages
+    subi PAGES, -7
+    andi PAGES, 0x38
+    mul PAGES, STEP_L
+    sub r18, r0
+    sbc r30, r1
+    sbc r31, ZERO
+    mul PAGES, STEP_H
+    sub r30, r0
+    sbc r31, r1
+
+    cpi INNER, 32
+    breq 1f
+    push r30
+    push r31
+    point_at_ends                   ; the backdrop that the pages will cover
+    ld r19, X
+    ld r24, Z
+    pop r31
+    pop r30
+1:  ldi r22, 16
+    mul PAGES, r22
+    movw r26, TOP_L
+    subi r27, -2
+    sub r26, r0
+    sbc r27, r1
+.Lpage:
+    .rept 2
+    pixel THRESHOLD_0
+    pixel THRESHOLD_1
+    pixel THRESHOLD_2
+    pixel THRESHOLD_3
+    .endr
+    or r22, STYLE
+    st X, r22
+    subi r26, -128
+    sbci r27, -1
+    subi PAGES, 4                   ; it counts the rows of one half
+    brne .Lpage
+    cpi INNER, 32
+    breq .Lnext
+
+    point_at_ends
+    ldi r20, 0x80                   ; the outline's bit in the upper page
+    ldi r21, 0x01                   ; and in the lower
+    sbrs INNER, 1
+    rjmp 1f
+    ldi r20, 0x20
+    ldi r21, 0x04
+1:  sbrs INNER, 0
+    rjmp 1f
+    lsr r20
+    lsl r21
+1:  sbrs INNER, 2
+    rjmp 1f
+    swap r20
+    swap r21
+1:  mov r18, r20
+    neg r18                         ; the rows within
+    ld r22, X
+    and r22, r18
+    or r22, r20
+    com r18
+    lsr r18                         ; and those beyond the black row
+    and r19, r18
+    or r22, r19
+    st X, r22
+    mov r18, r21
+    dec r18
+    ld r22, Z
+    and r22, r18
+    or r22, r21
+    com r18
+    lsl r18
+    lsl r18
+    and r24, r18
+    or r22, r24
+    st Z, r22
+    cpi INNER, 31
+    breq .Lnext
+    sbrs r21, 7
+    rjmp .Lnext
+    subi r26, 128                   ; the black rows are in the next pages out
+    sbci r27, 0
+    ld r22, X
+    andi r22, 0x7F
+    st X, r22
+    subi r30, -128
+    sbci r31, -1
+    ld r22, Z
+    andi r22, 0xFE
+    st Z, r22
+
+.Lnext:
+    adiw r28, HIT_SIZE
+    sec
+    adc TOP_L, ZERO
+    adc TOP_H, ZERO
+    inc COLUMN
+    brmi 1f
+    rjmp .Lcolumn
+1:  restore_registers
+    ret
+end draw_walls
