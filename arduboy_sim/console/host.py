@@ -1,6 +1,7 @@
 """Runs a cart on CPython, behind the same face as the chip."""
 
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +21,16 @@ _AMPLITUDE = 12_000
 class HostMode(Mode):
     """Takes over the game's cart, whose variables then change as it plays."""
 
+    game: CartGame
+
     def __init__(self, game: Game, seed: int) -> None:
         if not isinstance(game, CartGame):
             raise InputError(f"{game.target.path}: host mode runs a Python cart, and this is built firmware")
         super().__init__(game, seed)
-        self.cart = game.cart
         self._power_on(None)
 
     def _power_on(self, eeprom: bytes | None) -> None:
-        self._runner = HostRunner(self.cart, self.seed, eeprom)
+        self._runner = HostRunner(self.game.cart, self.seed, eeprom)
         self._ticks = self._frames = 0
         self._pitches: deque[float] = deque(maxlen=_SOUND_SECONDS_KEPT * TICKS_PER_SECOND)
         self._phase = 0.0
@@ -60,7 +62,7 @@ class HostMode(Mode):
         return due
 
     def reset(self) -> None:
-        self.cart = load_cart(self.game.target.path, self.game.target.scene)
+        self.game = replace(self.game, cart=load_cart(self.game.target.path, self.game.target.scene))
         self._power_on(bytes(self.eeprom))
 
     @property

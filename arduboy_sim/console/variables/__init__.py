@@ -1,0 +1,21 @@
+"""A running game's variables by name, as `Arduboy.vars` gives them."""
+
+from arduboy_sim.console.chip import ChipMode
+from arduboy_sim.console.game import CartGame
+from arduboy_sim.console.mode import Mode
+from arduboy_sim.console.variables.views import Fields
+from arduboy_sim.errors import InputError
+
+
+def variables_of(mode: Mode) -> Fields:
+    game = mode.game
+    if isinstance(game, CartGame):
+        from arduboy_sim.console.variables.cart import cart_variables
+
+        return cart_variables(game, mode.machine.memory if isinstance(mode, ChipMode) else None)
+    if not game.firmware.symbols:
+        raise InputError(f"{game.target.path} has no names for its variables; load the game's .elf file")
+    from arduboy_sim.console.variables.elf import elf_variables
+
+    assert isinstance(mode, ChipMode)
+    return elf_variables(game.target.path, game.firmware, mode.machine.memory)

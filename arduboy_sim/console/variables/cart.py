@@ -1,0 +1,175 @@
+"""A cart's state as it was declared, in the chip's RAM or in host mode's memory."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from arduboy_sim.cart import Variable
+from arduboy_sim.console.game import CartGame
+from arduboy_sim.console.variables.views import Fields, Layout, Number, Place, Record, Row, Stored, nest
+from arduboy_sim.language import memory as host
+from arduboy_sim.language.types import (
+    BOOL,
+    CHIP,
+    HOST,
+    TEXT,
+    ArrayType,
+    NumberType,
+    PlaceType,
+    ReferenceType,
+    StructType,
+    Type,
+)
+
+_LENGTH_SIZE = 2  # a Rom whose length is asked for while running has it stored before its first element
+
+
+def cart_variables(game: CartGame, ram: memoryview | None) -> Fields:
+    """`ram` is None in host mode. `state.score` is plain `score` too, unless that could mean another."""
+    program = game.cart.program
+    chip = None if ram is None else _Chip(game, ram)
+    places: dict[tuple[str, ...], Place] = {}
+    for module in game.cart.modules:
+        namespace = vars(game.cart.modules[module])
+        for key in program.package.sources[module].globals if module in program.package.sources else ():
+            place: Place
+            if variable := program.variables.get(f"{module}.{key}"):
+                # What compiled code never touches is not in the firmware, and stays on the host.
+                place = (chip and chip.place(variable)) or _host_place(variable)
+            elif key in namespace:
+                place = _Constant(key, namespace[key])
+            else:
+                continue
+            places[*module.split("."), key] = place
+    meanings = Counter([*(path[-1] for path in places), *{path[0] for path in places}])
+    plain = {
+        path[-1:]: place for path, place in places.items() if path[0] == "cart" or meanings[path[-1]] == 1
+    }
+    return nest(game.target.name, plain | places)
+
+
+def _layout(type_: Type, size: int, reference: Callable[[ReferenceType], Layout]) -> Layout:
+    """`size` is that of a reference."""
+    if isinstance(type_, NumberType):
+        return Number(type_.storage.bits, type_.storage.signed, bool if type_ == BOOL else type_.decode)
+    if isinstance(type_, ArrayType):
+        return Row(_layout(type_.element, size, reference), type_.length or 0)
+    if isinstance(type_, StructType):
+        offsets = type_.offsets(size)
+        fields = {
+            name: (offsets[name], _layout(each, size, reference)) for name, each in type_.fields.items()
+        }
+        return Record(str(type_), type_.size(size), fields)
+    assert isinstance(type_, ReferenceType), type_
+    return reference(type_)
+
+
+class _Constant(NamedTuple):
+    name: str
+    value: Any
+
+    def get(self) -> Any:
+        return self.value
+
+    def set(self, value: Any) -> None:
+        raise AttributeError(f"{self.name} is a constant: no function of the cart changes it")
+
+
+def _host_place(variable: Variable) -> Place:
+    if not isinstance(variable.type, PlaceType):
+        return _HostGlobal(variable)
+    stored = variable.namespace[variable.key]
+    return Stored(_layout(variable.type, HOST, partial(_HostReference, stored._block_)), stored._view_)
+
+
+class _HostGlobal(NamedTuple):
+    variable: Variable
+
+    def get(self) -> Any:
+        value, type_ = self.variable.namespace[self.variable.key], self.variable.type
+        return type_.decode(int(value)) if isinstance(type_, NumberType) else value
+
+    def set(self, value: Any) -> None:
+        type_, name = self.variable.type, self.variable.key
+        if isinstance(type_, NumberType):
+            value = type_.checked(value, name)
+        else:
+            host.check_reference(type_, value, name)
+        self.variable.namespace[name] = value
+
+
+@dataclass(frozen=True)
+class _HostReference:
+    block: host.Block
+    type: ReferenceType
+    size = HOST
+
+    def read(self, memory: memoryview) -> Any:
+        return host.reader(self.type)(self._owner(memory), 0)
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        host.writer(self.type, "this variable")(self._owner(memory), 0, value)
+
+    def _owner(self, memory: memoryview) -> Any:
+        return SimpleNamespace(_view_=memory, _block_=self.block)
+
+
+class _Chip:
+    """Where the linker put the cart's variables, and its objects in flash."""
+
+    def __init__(self, game: CartGame, ram: memoryview) -> None:
+        self._ram, self._symbols = ram, game.build.symbols
+        self._linked = {symbol.name: symbol for symbol in game.firmware.symbols}
+        self._addresses: dict[int, int] = {}  # of whole objects in RAM, by id
+        self.in_flash: dict[int, Any] = {}
+        for name, value in game.build.objects.items():
+            if (symbol := self._linked.get(name)) is None:
+                continue
+            if symbol.space == "ram":
+                self._addresses[id(value)] = symbol.address
+            else:
+                element = getattr(getattr(value, "_type_", None), "element", None)
+                measured = element is not None and symbol.size == len(value) * element.size() + _LENGTH_SIZE
+                self.in_flash[symbol.address + measured * _LENGTH_SIZE] = value
+
+    def place(self, variable: Variable) -> Place | None:
+        if isinstance(variable.type, PlaceType):
+            address = self._address(variable.namespace[variable.key])
+        else:
+            symbol = self._linked.get(self._symbols.get(variable.name, ""))
+            address = symbol.address if symbol else None
+        layout = _layout(variable.type, CHIP, partial(_ChipReference, self.in_flash))
+        return None if address is None else Stored.at(layout, self._ram, address)
+
+    def _address(self, stored: host.Stored) -> int | None:
+        parent, key = stored._parent_, stored._key_
+        if parent is None:
+            return self._addresses.get(id(stored))
+        start = self._address(parent)
+        if start is None or key is None:
+            return start
+        offset: int = parent._type_.offsets()[key] if isinstance(key, str) else key * stored._type_.size()
+        return start + offset
+
+
+@dataclass(frozen=True)
+class _ChipReference:
+    """Reads as the str, sprite or Rom that the address stands for."""
+
+    in_flash: dict[int, Any]
+    type: ReferenceType
+    size = CHIP
+
+    def read(self, memory: memoryview) -> Any:
+        return self.in_flash.get(int.from_bytes(memory, "little"), "" if self.type == TEXT else None)
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        host.check_reference(self.type, value, "this variable")
+        found = (address for address, each in self.in_flash.items() if each == value)
+        address = 0 if value is None else next(found, None)
+        if address is None:
+            raise ValueError("a variable can refer only to a str, a sprite or a Rom that is in the firmware")
+        memory[:] = address.to_bytes(CHIP, "little")

@@ -1,0 +1,74 @@
+"""`console.vars`, for a cart in both modes and for an .elf."""
+
+import pytest
+
+from arduboy_sim import Arduboy, InputError
+from arduboy_sim.machine import encode_hex, load_firmware
+from tests.console.carts import PROBE, build_sketch
+
+
+@pytest.fixture(params=[False, True], ids=["chip", "host"])
+def console(request):
+    console = Arduboy(PROBE, host=request.param)
+    console.play("1 a left\n3")
+    return console
+
+
+def test_a_cart_shows_its_variables_as_declared(console):
+    variables = console.vars
+    assert (variables.updates, variables["debt"], variables.phase.name) == (3, -99_997, "COUNTING")
+    assert variables.walker == {"phase": 1, "at": {"x": -2, "y": 0}, "marks": [0, 0, 0], "lit": True}
+    assert variables.walker.lit is True
+    assert repr(variables.walker.at) == "Point(x=-2, y=0)"
+    assert variables.grid == [[0, 0, 0], [0, 0, 0]]
+    assert bytes(variables.trail.seen)[:3] == b"\x00\x28\x28"
+    assert {"updates", "trail"} <= set(dir(variables))
+
+
+def test_the_cart_sees_what_is_written(console):
+    walker = console.vars.walker
+    console.vars.count = 9
+    console.vars.grid[-1][2] = 2
+    walker.at = {"x": 10}
+    walker.marks[:] = [0, 5, 0]
+    console.button("right")
+    assert walker.at.x == 13
+    assert (console.screen.ndarray[0].sum(), console.screen.ndarray[13, 77]) == (9, 1)
+
+
+def test_a_bad_write_changes_nothing(console):
+    with pytest.raises(OverflowError, match="256 does not fit"):
+        console.vars.count = 256
+    with pytest.raises(OverflowError):
+        console.vars.walker.marks = [1, 2, 40_000]
+    with pytest.raises(TypeError):
+        console.vars.count = 1.5
+    with pytest.raises(IndexError):
+        console.vars.grid[2] = [0, 0, 0]
+    with pytest.raises(AttributeError, match="no variable 'cuont'; it has count"):
+        console.vars.cuont = 1
+    assert (console.vars.count, console.vars.walker.marks) == (1, [0, 0, 0])
+
+
+@pytest.mark.parametrize("debug", ["-gdwarf-2", "-gdwarf-4"])
+def test_an_elf_is_typed_by_its_dwarf(tmp_path, debug):
+    console = Arduboy(build_sketch(tmp_path, debug))
+    console.tick()
+    variables = console.vars
+    thing = {"depth": -3, "position": [0, -300], "low": 5, "middle": -2, "wide": 1234, "weight": 1.5}
+    assert dict(variables.things[1]) == thing
+    assert (variables.debt, variables.Game.score, variables.main.turns) == (-70_000, 500, 2)
+    variables.debt, variables.alive = -2000, False
+    variables.things[0] = thing
+    console.tick()
+    assert variables.total == -2 + 1234 - 2000 + 500
+
+
+def test_without_dwarf_sizes_decide_and_a_hex_has_no_names(tmp_path):
+    elf = build_sketch(tmp_path, "-g0")
+    console = Arduboy(elf)
+    console.tick()
+    assert (console.vars.debt, console.vars.things[11]) == (2**32 - 70_000, 253)
+    (tmp_path / "sketch.hex").write_bytes(encode_hex(load_firmware(elf).flash))
+    with pytest.raises(InputError, match="has no names"):
+        _ = Arduboy(tmp_path / "sketch.hex").vars
