@@ -113,4 +113,4 @@ def draw_billboard(
 
 @kernel
 def draw_map(screen: Array[u8], scene: Scene, camera: Camera) -> None:
-    """The walls about the camera, in grey on black, with north at the top."""
+    """The walls about the camera, white on black, with north at the top."""

@@ -9,6 +9,7 @@ from .parser import NEIGHBOURS, CubFile
 Cell = tuple[int, int]
 
 MOST_SPOTS = 48
+CLEARING = 2  # cells about the start
 # Spots are taken from this many cells nearest the start, so that a hunt in a huge map stays a short one.
 SPOT_RANGE = 1200
 
@@ -35,7 +36,9 @@ class Maze:
         """Cells to put things on: spread from near to far, and clear of the start where there is room."""
         nearby = self.floor[1 : 1 + SPOT_RANGE]
         x, y = self.floor[0]
-        clear = [cell for cell in nearby if max(abs(cell[0] - x), abs(cell[1] - y)) > 1] or nearby
+        clear = [cell for cell in nearby if max(abs(cell[0] - x), abs(cell[1] - y)) > CLEARING]
+        if len(clear) < len(nearby) / 3:
+            clear = nearby
         count = min(len(clear), MOST_SPOTS)
         return [clear[index * len(clear) // count] for index in range(count)]
 

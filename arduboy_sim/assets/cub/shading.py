@@ -27,7 +27,7 @@ def texels(pictures: Sequence[Image.Image], largest: int) -> bytes:
         )
         for picture in pictures
     ]
-    return np.sum([chain << 2 * side for side, chain in enumerate(chains)], axis=0).astype(np.uint8).tobytes()
+    return bytes(np.bitwise_or.reduce([chain << 2 * side for side, chain in enumerate(chains)]))
 
 
 def texture_sizes(picture: Image.Image) -> Iterator[NDArray[np.uint8]]:

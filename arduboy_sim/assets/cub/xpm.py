@@ -1,4 +1,4 @@
-"""Reads XPM pictures. Pillow's own reader knows no colour names, such as `gray25`, and real textures use them."""
+"""Reads XPM pictures. Pillow's reader knows no colour names, such as `gray25`, and real textures use them."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-/* The minimap's walls. It scrolls by pixels, and its grey is tied to the map so as not to flicker. */
+/* The minimap's walls, which scroll by pixels. */
 #include "draw/screen.h"
 #include "kernels.h"
 
@@ -6,16 +6,14 @@
 typedef struct {
     uint16_t cell;
     uint8_t pixels_left; /* in that cell */
-    uint8_t parity;
 } Edge;
 
 static __attribute__((noinline)) Edge edge(int32_t position, uint8_t pixels_before) {
-    Edge at = {position >> RAY_POSITION_BITS, 0, 0};
+    Edge at = {position >> RAY_POSITION_BITS, 0};
     int8_t pixel = ((uint8_t)(position >> 8) * MAP_PIXELS_PER_CELL >> 8) - pixels_before;
     for (; pixel < 0; pixel += MAP_PIXELS_PER_CELL)
         at.cell--;
     at.pixels_left = MAP_PIXELS_PER_CELL - pixel;
-    at.parity = at.cell * MAP_PIXELS_PER_CELL + pixel;
     return at;
 }
 
@@ -40,17 +38,16 @@ static __attribute__((noinline)) uint32_t read_column(const ROM Scene *scene, ui
 
 void draw_map(uint8_t *screen, const ROM Scene *scene, Camera *camera) {
     Edge left = edge(camera->x, MAP_WIDTH / 2), top = edge(camera->y, MAP_HEIGHT / 2);
-    uint8_t grey = (left.parity ^ top.parity) & 1 ? 0xAA : 0x55, columns = MAP_WIDTH;
+    uint8_t columns = MAP_WIDTH;
     screen += SCREEN_WIDTH - MAP_WIDTH;
     for (;; left.cell++, left.pixels_left = MAP_PIXELS_PER_CELL) {
         uint32_t pixels = read_column(scene, left.cell, top);
         do {
-            screen[0] = pixels & grey;
-            screen[SCREEN_WIDTH] = pixels >> 8 & grey;
-            screen[2 * SCREEN_WIDTH] = pixels >> 16 & grey;
-            screen[3 * SCREEN_WIDTH] = pixels >> 24 & grey;
+            screen[0] = pixels;
+            screen[SCREEN_WIDTH] = pixels >> 8;
+            screen[2 * SCREEN_WIDTH] = pixels >> 16;
+            screen[3 * SCREEN_WIDTH] = pixels >> 24;
             screen++;
-            grey = ~grey;
             if (--columns == 0)
                 return;
         } while (--left.pixels_left);
