@@ -1,0 +1,110 @@
+"""Asteroids. Left and Right turn, Up thrusts, A (Space) fires and B (Escape) pauses.
+
+Start reading here. The console calls `setup` once, then `update` and `draw` sixty times a second.
+The rules are in game.py.
+"""
+
+from enum import IntEnum
+from typing import Final
+
+from arduboy_sim.sdk import Array, Button, buttons, u8
+
+from . import bullets, game, rocks, screens, sounds, sparks
+from .rocks import Rock, Size
+from .ship import ship
+from .space import subpixels
+
+TITLE: Final = "Asteroids"
+AUTHOR: Final = "arduboy-sim"
+KEYS: Final = {"space": Button.A, "escape": Button.B}
+
+RESULT_TICKS: Final = 60  # before A is heard again, as the player may still be hammering it
+BLINK_TICKS: Final = 64
+
+
+class State(IntEnum):
+    TITLE = 0
+    PLAYING = 1
+    PAUSED = 2
+    WON = 3
+    LOST = 4
+
+
+state: State = State.TITLE
+ticks_in_state: u8 = 0
+blink: u8 = 0
+
+title_rocks: Final = Array(
+    Rock,
+    [
+        Rock(subpixels(18), subpixels(43), speed_x=14, speed_y=-5, size=Size.LARGE, shape=1, spin=70),
+        Rock(subpixels(108), subpixels(44), speed_x=-20, speed_y=-13, size=Size.MEDIUM, shape=2, spin=-150),
+        Rock(subpixels(100), subpixels(5), speed_x=33, speed_y=12, size=Size.SMALL, shape=3, spin=260),
+        Rock(subpixels(24), subpixels(5), speed_x=-27, speed_y=21, size=Size.SMALL, shape=4, spin=-300),
+    ],
+)
+
+
+def setup() -> None:
+    game.save.load()
+
+
+def update() -> None:
+    global ticks_in_state, blink
+    ticks_in_state = min(ticks_in_state + 1, RESULT_TICKS)
+    blink = (blink + 1) % BLINK_TICKS
+    match state:
+        case State.TITLE:
+            for rock in title_rocks:
+                rock.update()
+            if buttons.just_pressed(Button.A):
+                game.start()
+                enter(State.PLAYING)
+        case State.PLAYING:
+            game.update()
+            if game.is_won():
+                sounds.play(sounds.VICTORY)
+                enter(State.WON)
+            elif game.is_lost():
+                sounds.play(sounds.DEFEAT)
+                enter(State.LOST)
+            elif buttons.just_pressed(Button.B):
+                sounds.play(sounds.PAUSE)
+                enter(State.PAUSED)
+        case State.PAUSED:
+            if buttons.just_pressed(Button.B):
+                enter(State.PLAYING)
+        case State.WON | State.LOST:
+            game.update_scenery()
+            if ticks_in_state == RESULT_TICKS and buttons.just_pressed(Button.A):
+                enter(State.TITLE)
+
+
+def enter(new_state: State) -> None:
+    global state, ticks_in_state
+    state, ticks_in_state = new_state, 0
+    game.save.store()
+
+
+def draw() -> None:
+    if state == State.TITLE:
+        for rock in title_rocks:
+            rock.draw()
+        screens.title(show_prompt=blink < BLINK_TICKS * 3 // 4)
+        return
+
+    rocks.draw()
+    sparks.draw()
+    bullets.draw()
+    if ship.alive:
+        ship.draw()
+    screens.status()
+    match state:
+        case State.PLAYING if game.ticks_to_wave:
+            screens.next_wave()
+        case State.PAUSED:
+            screens.paused()
+        case State.WON:
+            screens.result("YOU WIN!", show_prompt=ticks_in_state == RESULT_TICKS)
+        case State.LOST:
+            screens.result("GAME OVER", show_prompt=ticks_in_state == RESULT_TICKS)

@@ -1,0 +1,175 @@
+"""The rules: what happens when things meet, the score, the lives and the waves."""
+
+from typing import Final
+
+from arduboy_sim.sdk import Save, Struct, random, u8, u16
+
+from . import bullets, particles, rocks, sounds, space, sparks
+from .rocks import KINDS, Rock, Size
+from .ship import ship
+from .space import subpixels
+
+ROCKS_BY_WAVE: Final = (2, 3, 4, 4, 5)
+EXTRA_SPEED_PER_WAVE: Final = subpixels(0.02)
+WAVE_BREAK_TICKS: Final = 110
+SAFE_DISTANCE: Final = subpixels(40)  # between the ship and the rocks of a new wave
+
+FIRST_LIVES: Final = 3
+POINTS_PER_EXTRA_LIFE: Final = 4000
+POINTS_PER_LIFE_LEFT: Final = 1000
+BONUS_PER_ROCK: Final = 200  # for a quick wave; it runs down by 10 a second
+RESPAWN_TICKS: Final = 100
+
+
+class Record(Struct):
+    high_score: u16
+
+
+record: Final = Record()
+save: Final = Save(record, id="arduboy-sim asteroids")
+
+score: u16 = 0
+beat_the_record: bool = False
+lives: u8 = 0  # counting the ship in flight
+wave: u8 = 0  # the one being played or announced, from 1
+bonus: u16 = 0
+ticks_to_wave: u8 = 0
+ticks_to_respawn: u8 = 0
+ticks_to_heartbeat: u8 = 0
+heartbeat: u8 = 0
+ticks_to_lose_bonus: u8 = 0
+
+
+def start() -> None:
+    global score, beat_the_record, lives, wave, bonus
+    score, beat_the_record, lives, wave, bonus = 0, False, FIRST_LIVES, 0, 0
+    rocks.clear()
+    particles.clear(bullets.pool)
+    particles.clear(sparks.pool)
+    ship.launch()
+    announce_next_wave()
+
+
+def update() -> None:
+    update_ship()
+    update_scenery()
+    collide()
+    update_wave()
+    assert rocks.is_consistent()  # Host mode checks this. The firmware leaves it out.
+
+
+def update_scenery() -> None:
+    """What goes on moving even once the game is over."""
+    rocks.update()
+    bullets.update()
+    particles.update(sparks.pool)
+
+
+def is_won() -> bool:
+    return wave > len(ROCKS_BY_WAVE)
+
+
+def is_lost() -> bool:
+    """Once the wreck of the last ship has faded."""
+    return lives == 0 and ticks_to_respawn == 0
+
+
+def update_ship() -> None:
+    global ticks_to_respawn
+    if ship.alive:
+        ship.update()
+        return
+    ticks_to_respawn -= 1
+    if ticks_to_respawn == 0 and lives:
+        ship.launch()
+
+
+def collide() -> None:
+    global lives, ticks_to_respawn
+    for rock in rocks.pool:
+        if not rock.alive:
+            continue
+        if rock.newborn_ticks == 0 and is_shot(rock):
+            shatter(rock)
+        elif ship.alive and ship.shield_ticks == 0 and ship.touches(rock):
+            lives -= 1
+            ticks_to_respawn = RESPAWN_TICKS
+            if rock.newborn_ticks == 0:
+                shatter(rock)
+            ship.explode()
+
+
+def is_shot(rock: Rock) -> bool:
+    """Uses up the bullet that hit it."""
+    for bullet in bullets.pool:
+        if bullet.is_alive() and rock.contains(bullet.x, bullet.y):
+            bullet.kill()
+            return True
+    return False
+
+
+def shatter(rock: Rock) -> None:
+    kind = KINDS[rock.size]
+    sparks.burst(rock.x, rock.y, count=kind.radius + 2, lifetime=30)
+    sounds.play(sounds.CRUMBLES[rock.size])
+    add_points(kind.points)
+    rocks.split(rock)
+
+
+def add_points(points: u16) -> None:
+    global score, lives, beat_the_record
+    if lives and (score + points) // POINTS_PER_EXTRA_LIFE > score // POINTS_PER_EXTRA_LIFE:
+        lives += 1
+        sounds.play(sounds.EXTRA_SHIP)
+    score += points
+    if score > record.high_score:
+        record.high_score = score
+        beat_the_record = True
+
+
+def update_wave() -> None:
+    global ticks_to_wave
+    if ticks_to_wave:
+        ticks_to_wave -= 1
+        if ticks_to_wave == 0:
+            release_rocks()
+    elif rocks.count:
+        keep_time()
+    elif ship.alive:
+        add_points(bonus)
+        announce_next_wave()
+
+
+def announce_next_wave() -> None:
+    global wave, ticks_to_wave
+    wave += 1
+    if is_won():
+        add_points(lives * POINTS_PER_LIFE_LEFT)
+    else:
+        ticks_to_wave = WAVE_BREAK_TICKS
+        sounds.play(sounds.WAVE)
+    save.store()
+
+
+def release_rocks() -> None:
+    global bonus
+    how_many = ROCKS_BY_WAVE[wave - 1]
+    bonus = how_many * BONUS_PER_ROCK
+    rocks.extra_speed = (wave - 1) * EXTRA_SPEED_PER_WAVE
+    for _ in range(how_many):
+        x = ship.x + SAFE_DISTANCE + random.below(space.WIDTH - 2 * SAFE_DISTANCE)
+        rocks.add(Size.LARGE, x % space.WIDTH, random.below(space.HEIGHT), random.byte())
+
+
+def keep_time() -> None:
+    """The bonus runs down, and the heartbeat quickens as it does."""
+    global bonus, ticks_to_lose_bonus, ticks_to_heartbeat, heartbeat
+    if ticks_to_lose_bonus == 0:
+        ticks_to_lose_bonus = 60
+        bonus = max(bonus - 10, 0)
+    ticks_to_lose_bonus -= 1
+    if ticks_to_heartbeat == 0:
+        ticks_to_heartbeat = 18 + min(bonus // 12, 36)
+        heartbeat = 1 - heartbeat
+        sounds.play(sounds.HEARTBEATS[heartbeat])
+    ticks_to_heartbeat -= 1

@@ -1,0 +1,99 @@
+"""The player's ship."""
+
+from typing import Final
+
+from arduboy_sim.sdk import Button, buttons, i16, load_sprite, random, screen, sound, u8
+
+from . import bullets, sounds, space, sparks
+from .rocks import Rock
+from .space import TURN, Body, subpixels
+
+PICTURES: Final = load_sprite("ship.png", 11, 11)  # one for each direction, clockwise from the right
+RADIUS: Final = PICTURES.width // 2
+HULL: Final = ((0, 4), (98, 4), (-98, 4), (0, 0))  # angle and pixels to the nose, each wing tip, the middle
+
+UP: Final = TURN * 3 // 4
+TURN_SPEED: Final = 4
+THRUST: Final = subpixels(0.035)
+DRAG: Final = 128  # it loses one part in this many of its speed, each tick
+TOP_SPEED: Final = subpixels(1.1)
+EXHAUST_SPEED: Final = subpixels(0.6)
+SHIELD_TICKS: Final = 180
+SHIELD_RADIUS: Final = 7
+
+
+class Ship(Body):
+    alive: bool
+    heading: u8
+    turning_ticks: u8
+    shield_ticks: u8
+
+    def launch(self) -> None:
+        self.copy_from(
+            Ship(space.WIDTH // 2, space.HEIGHT // 2, alive=True, heading=UP, shield_ticks=SHIELD_TICKS)
+        )
+
+    def update(self) -> None:
+        self.steer()
+        if buttons.held(Button.UP):
+            self.thrust()
+        self.speed_x, self.speed_y = coast(self.speed_x), coast(self.speed_y)
+        self.drift()
+        if buttons.held(Button.A):
+            x, y = self.point_at(self.heading, RADIUS)
+            bullets.fire(x, y, self.heading)
+        if self.shield_ticks:
+            self.shield_ticks -= 1
+
+    def steer(self) -> None:
+        """A turn starts gently, so that a tap makes a fine correction."""
+        direction = buttons.horizontal()
+        self.turning_ticks = min(self.turning_ticks + 1, TURN_SPEED) if direction else 0
+        self.heading = u8(self.heading + direction * self.turning_ticks)
+
+    def thrust(self) -> None:
+        self.push(self.heading, THRUST)
+        backwards = u8(self.heading + TURN // 2)
+        x, y = self.point_at(backwards, 3)
+        sparks.throw(x, y, u8(backwards + random.between(-16, 16)), EXHAUST_SPEED, lifetime=12)
+        if not sound.is_playing():
+            sounds.play(sounds.ENGINE)
+
+    def touches(self, rock: Rock) -> bool:
+        for angle, pixels in HULL:
+            x, y = self.point_at(u8(self.heading + angle), pixels)
+            if rock.contains(x, y):
+                return True
+        return False
+
+    def explode(self) -> None:
+        self.alive = False
+        sparks.burst(self.x, self.y, count=24, lifetime=70)
+        sounds.play(sounds.CRASH)
+
+    def draw(self) -> None:
+        x, y = self.pixel()
+        across, down = self.wrap_shifts(SHIELD_RADIUS)
+        self.draw_at(x, y)
+        if across:
+            self.draw_at(x + across, y)
+        if down:
+            self.draw_at(x, y + down)
+        if across and down:
+            self.draw_at(x + across, y + down)
+
+    def draw_at(self, x: i16, y: i16) -> None:
+        step = TURN // PICTURES.frames
+        screen.sprite(x - RADIUS, y - RADIUS, PICTURES, u8(self.heading + step // 2) // step)
+        # The shield blinks for its last second.
+        if self.shield_ticks > 60 or self.shield_ticks % 12 >= 6:
+            screen.circle(x, y, SHIELD_RADIUS)
+
+
+def coast(speed: i16) -> i16:
+    """Drag, which is the same in either direction, and a speed limit."""
+    size = min(abs(speed) - (abs(speed) + DRAG // 2) // DRAG, TOP_SPEED)
+    return size if speed > 0 else -size
+
+
+ship: Final = Ship()
