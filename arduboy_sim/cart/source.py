@@ -65,7 +65,7 @@ class Source:
     @cached_property
     def _definitions(self) -> dict[int, ast.FunctionDef]:
         found = (node for node in statements_in(self.tree) if isinstance(node, ast.FunctionDef))
-        return {min(each.lineno for each in (node, *node.decorator_list)): node for node in found}
+        return {min([node.lineno, *(each.lineno for each in node.decorator_list)]): node for node in found}
 
     @cached_property
     def globals(self) -> dict[str, ast.AST]:

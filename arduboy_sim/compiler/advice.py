@@ -38,7 +38,7 @@ def _on_division(node: ir.Binary) -> str:
     ways = ["divide by a constant power of two, which is a shift or a mask", "look the result up in a Rom"]
     if bits > 8:
         ways.append(f"put the operands in annotated locals of {bits // 2} bits")
-    return f"`{node.operator}` is a real {bits}-bit division, which the chip does bit by bit; {', or '.join(ways)}"
+    return f"`{node.operator}` is a real {bits}-bit division, done bit by bit; {', or '.join(ways)}"
 
 
 def _on_width(node: ir.Binary) -> str | None:

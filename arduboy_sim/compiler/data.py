@@ -19,7 +19,7 @@ def layout_of(stored: Stored) -> Type:
     type_ = stored._type_
     if isinstance(stored, Rom):
         return ArrayType(type_.element, type_.length)
-    return StructType(type_.cls) if isinstance(stored, RomStruct) else type_  # type: ignore[no-any-return]
+    return StructType(type_.cls) if isinstance(stored, RomStruct) else type_
 
 
 class Data:

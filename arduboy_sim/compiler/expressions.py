@@ -7,8 +7,9 @@ an expression are written ahead of it, or into a `({ })` where it is not always 
 from collections.abc import Callable
 
 from ..cart import ir
+from ..language.c_types import cells
 from ..language.memory import Stored
-from ..language.types import BOOL, TEXT, U8, U16, ArrayType, NumberType, PlaceType, StructType, Type
+from ..language.types import BOOL, TEXT, U8, U16, NumberType, PlaceType, StructType, Type
 from . import numbers
 from .frame import Frame
 from .scratch import initialise
@@ -142,9 +143,8 @@ class Expressions:
         arguments: list[object] = [None] * len(types)
         for argument, code, position in zip(node.arguments, codes, node.positions, strict=True):
             arguments[position] = self.converted(argument, code, types[position])
-            if isinstance(argument.type, ArrayType) and isinstance(argument.type.element, ArrayType):
-                if not isinstance(node.target, ir.Function):  # a kernel takes a grid as its cells
-                    arguments[position] = prefix("(void *)", code)
+            if cells(argument.type) != argument.type and not isinstance(node.target, ir.Function):
+                arguments[position] = prefix("(void *)", code)
         if isinstance(node.target, ir.Function):
             arguments += [self._frame.site((node, *site)) for site in node.target.returned_sites]
         result = node.type.storage if isinstance(node.type, NumberType) else U8

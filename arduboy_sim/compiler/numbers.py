@@ -87,10 +87,7 @@ def _widening_product(node: ir.Binary, left: Code, right: Code) -> Code | None:
 
 
 def _shift(node: ir.Binary, value: Code, count: Code) -> Code:
-    if node.operator == "<<":
-        value = widened(node.left, value, node.held)
-    else:
-        value = exact(node.left, value)
+    value = widened(node.left, value, node.held) if node.operator == "<<" else exact(node.left, value)
     type_ = promoted(value.type)
     if node.right.range[1] < type_.bits:
         return infix(value, node.operator, count, type_)

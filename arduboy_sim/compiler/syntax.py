@@ -23,10 +23,10 @@ _LEVELS = (
 _PRECEDENCE = {symbol: level for level, row in enumerate((*_LEVELS, ["*", "/", "%"]), 1) for symbol in row}
 _CONFUSING = {"|", "^", "&", "<<", ">>"}  # C ranks these otherwise than Python does
 
-_KEYWORDS = """alignas alignof asm auto bool break case char const constexpr continue default do double else enum
-extern false float for goto if inline int long main nullptr offsetof register restrict return short signed sizeof
-static static_assert struct switch thread_local true typedef typeof typeof_unqual union unreachable unsigned
-void volatile while Text text_char"""
+_KEYWORDS = """alignas alignof asm auto bool break case char const constexpr continue default do double else
+enum extern false float for goto if inline int long main nullptr offsetof register restrict return short
+signed sizeof static static_assert struct switch thread_local true typedef typeof typeof_unqual union
+unreachable unsigned void volatile while Text text_char"""
 # What the compiler, its headers, cart_support.h or a global of the cart may be called.
 _TAKEN = re.compile(rf"{'|'.join(_KEYWORDS.split())}|(py|rom|cart)_.*[^_]|.*_t|[A-Z][A-Z0-9_]*[A-Z0-9]")
 
@@ -75,6 +75,8 @@ def infix(left: Code, symbol: str, right: Code, type_: IntType | None = None) ->
     level = _PRECEDENCE[symbol]
     if symbol in _CONFUSING:
         text = f"{left.within(level if left.precedence == level else UNARY)} {symbol} {right.within(UNARY)}"
+    elif level in (_PRECEDENCE["=="], _PRECEDENCE["<"]):
+        text = f"{left.within(_PRECEDENCE['<<'])} {symbol} {right.within(_PRECEDENCE['<<'])}"
     else:
         text = f"{left.within(level)} {symbol} {right.within(level if symbol in ('&&', '||') else level + 1)}"
     return Code(text, type_ or balanced(left.type, right.type), level)

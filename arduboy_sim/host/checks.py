@@ -116,7 +116,8 @@ class _Inserter(ast.NodeTransformer):
         self.checks.append(partial(_fitted_argument, check) if is_argument else check)
         text = f"{name} = {_CHECKS}[{len(self.checks) - 1}]({name})"
         if len(types) == 1 and isinstance(type_ := types[0], IntType):
-            text = f"if {name}.__class__ is not (0).__class__ or not {type_.low} <= {name} <= {type_.high}: {text}"
+            fits = f"{name}.__class__ is (0).__class__ and {type_.low} <= {name} <= {type_.high}"
+            text = f"if not ({fits}): {text}"
         statement = ast.parse(text).body[0]
         for each in ast.walk(statement):
             ast.copy_location(each, at)

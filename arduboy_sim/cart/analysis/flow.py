@@ -73,15 +73,18 @@ class Flow(Generic[Fact]):
         """The states in which a test is true, and false."""
         match test:
             case ir.Not():
-                return self.branch(test.operand)[::-1]
+                false, true = self.branch(test.operand)
+                return true, false
             case ir.Block():
                 self.run(test.body)
                 return self.branch(test.result)
             case ir.Logic():
-                order = 1 if test.operator == "and" else -1
-                self.state, decided = self.branch(test.left)[::order]
-                through, late = self.branch(test.right)[::order]
-                return (through, self.merged([decided, late]))[::order]
+                early_true, early_false = self.branch(test.left)
+                self.state = early_true if test.operator == "and" else early_false
+                true, false = self.branch(test.right)
+                if test.operator == "and":
+                    return true, self.merged([early_false, false])
+                return self.merged([early_true, true]), false
         self.evaluate(test)
         false = dict(self.state)
         self.assume(test, True)

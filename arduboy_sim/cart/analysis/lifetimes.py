@@ -28,7 +28,7 @@ class Stale:
 class Cell:
     """Memory that holds strs: a global, one field of all structs of a class, or (None) any element."""
 
-    key: Hashable = None
+    key: object = None
 
 
 @dataclass
@@ -72,10 +72,7 @@ class _Lifetimes(Flow[Origins]):
 
     def execute(self, statement: ir.Stmt) -> None:
         self._at = statement.at or self._at
-        if isinstance(statement, ir.Unpack):
-            values = self._call(statement.call)
-        else:
-            values = self._operands(statement)
+        values = self._call(statement.call) if isinstance(statement, ir.Unpack) else self._operands(statement)
         if isinstance(statement, ir.Assign | ir.Unpack):
             for local, origins in zip(ir.assigned_by(statement), values, strict=True):
                 if _is_traced(local):
@@ -98,7 +95,7 @@ class _Lifetimes(Flow[Origins]):
         """This str is stored in memory, where it outlives the function."""
         if _sites(origins):
             raise (value.at or self._at).error(
-                "text that is put together while running lives on the stack, so it cannot be kept in a global, "
+                "text that is made while running lives on the stack, so it cannot be kept in a global, "
                 "a field or an element; keep the numbers, and write the f-string where it is drawn"
             )
         self._traces.stored_parameters.update(each for each in origins if isinstance(each, ir.Local))

@@ -1,7 +1,7 @@
 """Chooses the C type in which each number is computed and kept: sets `Expr.held` and `Local.held`.
 
 The low bits of a sum, a product or a bitwise result depend only on the low bits of the operands. So each
-consumer says how many bits it needs, and no wider arithmetic is done than that or the value's range calls for.
+consumer says how many bits it needs, and arithmetic is no wider than that or the value's range calls for.
 """
 
 from typing import NoReturn
@@ -134,7 +134,7 @@ def _operand_bits(node: ir.Expr, bits: int, at: Location) -> list[int]:
         case ir.Binary(left=left, right=right) if narrowest(*left.range) and narrowest(*right.range):
             if narrowest(*hull(left.range, right.range)) is None:
                 raise at.error(
-                    "one side may be negative and the other past 2,147,483,647, and no 32-bit type holds both; "
+                    "one side may be negative and the other past 2,147,483,647, which no one type holds; "
                     "put one in an annotated local, as in `n: i32 = ...`"
                 )
         case ir.Choose():

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from ...language import Array
-from ...language.types import TEXT, ArrayType, EnumType, RomStructType, RomType, StructType
+from ...language.types import NONE, TEXT, ArrayType, EnumType, RomStructType, RomType, StructType
 from .. import ir
 from .arguments import call_function
 from .constants import as_table, at_run_time, constant, is_sequence
@@ -35,7 +35,7 @@ class Method(ir.Expr):
 def _name(scope: Scope, node: ast.Name) -> ir.Expr:
     match scope.names.get(node.id):
         case ir.Local() as local:
-            if local.type == ir.NONE:
+            if local.type == NONE:
                 scope.refuse(f"say what `{node.id}` will refer to, as in `{node.id}: Rock | None = None`")
             return ir.Read(local)
         case list() as items:
@@ -91,7 +91,8 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
         return call_function(scope, member.fget, [base], {})
     if inspect.isfunction(member):
         return Method(base, member)
-    if member is _MISSING or (inspect.isroutine(member) and not isinstance(member, staticmethod | classmethod)):
+    needs_self = inspect.isroutine(member) and not isinstance(member, staticmethod | classmethod)
+    if member is _MISSING or needs_self:
         _refuse_attribute(scope, base, name)
     if ir.has_effect(base):
         scope.refuse(f"`{name}` belongs to the class; write `{cls.__name__}.{name}`")

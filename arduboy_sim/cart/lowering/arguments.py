@@ -7,9 +7,9 @@ from ...language.foreign import Foreign, foreign_of
 from ...language.types import NONE, IntType, PlaceType, StructType, TupleType, Type
 from .. import ir
 from .constants import constant
-from .conversions import convert, make_tuple, node_of
+from .conversions import convert, make_tuple
 from .operators import tuple_locals
-from .scope import Scope, after
+from .scope import Scope, after, node_of
 
 
 def bind(scope: Scope, function: Any, values: list[ir.Expr], named: dict[str, ir.Expr]) -> dict[str, ir.Expr]:

@@ -62,10 +62,10 @@ def _settled(declared: Type, value: ir.Expr) -> Type:
 def bind_name(scope: Scope, node: Any, name: str, value: ir.Expr) -> list[ir.Stmt]:
     if name in scope.globals:
         return _store_global(scope, node, scope.namespace, name, value)
-    if isinstance(value, ir.Const) and scope.times_bound[name] == 1 and name not in scope.annotated:
-        if not isinstance(value.value, float | list | dict | set) and not callable(value.value):
-            scope.names[name] = value
-            return []
+    bound_once = scope.times_bound[name] == 1 and name not in scope.annotated
+    if bound_once and isinstance(value, ir.Const) and not _is_refused_in_a_local(value.value):
+        scope.names[name] = value
+        return []
     if name == "_" and not any(use.id == "_" and isinstance(use.ctx, ast.Load) for use in scope.uses):
         return discard(value)
     known = scope.names.get(name)
@@ -82,17 +82,12 @@ def bind_name(scope: Scope, node: Any, name: str, value: ir.Expr) -> list[ir.Stm
     if not isinstance(value, ir.Tuple):
         return [] if type_ == NONE else [ir.Assign(locals_[0], value)]
     setup = list(value.setup)
-    items = [_held(scope, each, local.type, setup) for each, local in zip(value.items, locals_, strict=True)]
+    items = [scope.pin(each, setup, stable_locals=False) for each in value.items]
     return [*setup, *map(ir.Assign, locals_, items)]
 
 
-def _held(scope: Scope, value: ir.Expr, destination: Type | None, setup: list[ir.Stmt]) -> ir.Expr:
-    """Keeps a value until its turn to be stored. A declared destination spares the temporary any wider bits."""
-    if isinstance(destination, IntType) and value.type == ir.INT and not isinstance(value, ir.Const):
-        temporary = scope.temporary(destination)
-        setup.append(ir.Assign(temporary, value))
-        return ir.Read(temporary)
-    return scope.pin(value, setup, stable_locals=False)
+def _is_refused_in_a_local(value: object) -> bool:
+    return isinstance(value, float | list | dict | set) or callable(value)
 
 
 def discard(value: ir.Expr) -> list[ir.Stmt]:
@@ -131,24 +126,10 @@ def _unpack(scope: Scope, targets: list[ast.expr], value: ir.Expr) -> list[ir.St
         scope.lower(starred)
     parts = as_tuple(scope, value, len(targets))
     body = list(parts.setup)
-    destinations = [_declared_type(scope, each) for each in targets]
-    items = [_held(scope, each, type_, body) for each, type_ in zip(parts.items, destinations, strict=True)]
+    items = [scope.pin(each, body, stable_locals=False) for each in parts.items]
     for target, item in zip(targets, items, strict=True):
         body += assign(scope, target, item)
     return body
-
-
-def _declared_type(scope: Scope, target: ast.expr) -> Type | None:
-    if isinstance(target, ast.Name) and target.id not in scope.globals:
-        return scope.annotated.get(target.id)
-    if isinstance(target, ast.Tuple | ast.List):
-        return None
-    named = (each.id for each in ast.walk(target) if isinstance(each, ast.Name))
-    if any(
-        scope.times_bound[name] and name not in scope.names and name not in scope.globals for name in named
-    ):
-        return None  # this same statement binds that name first
-    return scope.lower(target).type
 
 
 def _store(scope: Scope, node: Any, base: ir.Expr, index: ir.Expr | None, value: ir.Expr) -> list[ir.Stmt]:
@@ -167,10 +148,14 @@ def _store(scope: Scope, node: Any, base: ir.Expr, index: ir.Expr | None, value:
                 f"{base.type} has no field `{node.attr}`; declare it in the class, as in `{node.attr}: u8`"
             )
     refuse_unless_writable(scope, base)
-    target = attribute(scope, base, node.attr) if index is None else item_of(scope, base, index)
+    target = _part(scope, node, base, index)
     if isinstance(target.type, PlaceType):
         scope.refuse(f"a {target.type} cannot be assigned into a field or an element: {NO_ALIASING}")
     return [ir.Store(convert(scope, value, target.type, f"`{ast.unparse(node)}`"), target)]
+
+
+def _part(scope: Scope, node: Any, base: ir.Expr, index: ir.Expr | None) -> ir.Expr:
+    return attribute(scope, base, node.attr) if index is None else item_of(scope, base, index)
 
 
 def refuse_unless_writable(scope: Scope, base: ir.Expr) -> None:
@@ -226,9 +211,7 @@ def _augmented(scope: Scope, node: ast.AugAssign) -> list[ir.Stmt]:
     ):
         base, index = scope.pin(base, setup), index and scope.pin(index, setup)
     with scope.pointing_at(target):
-        old = (
-            item_of(scope, again(base), again(index)) if index else attribute(scope, again(base), target.attr)
-        )  # type: ignore[union-attr]
+        old = _part(scope, target, again(base), index and again(index))
     new = apply(scope, node.op, old, amount)
     with scope.pointing_at(target):
         return [*setup, *_store(scope, target, base, index, new)]

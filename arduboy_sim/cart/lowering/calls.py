@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+from collections.abc import Callable
 from enum import IntEnum, IntFlag
 from typing import Any
 
@@ -17,6 +18,7 @@ from .conversions import number
 from .operators import fold
 from .places import PLACE_METHODS, new_array, new_struct
 from .scope import Scope, lowers
+from .sequences import lower_iterable
 
 
 @lowers(ast.Call)
@@ -29,7 +31,7 @@ def _call(scope: Scope, node: ast.Call) -> ir.Expr:
         return BUILTINS[target.__name__](scope, node)  # type: ignore[union-attr]
     if not isinstance(callee, Method) and not _is_ours(target):
         return _foreign_python(scope, node, target)
-    values, named = arguments_of(scope, node)
+    values, named = _arguments(scope, node, lower_iterable if _takes_items(callee) else Scope.lower)
     if isinstance(callee, Method):
         if callee.function in PLACE_METHODS:
             return PLACE_METHODS[callee.function](scope, callee.function, [callee.receiver, *values], named)
@@ -47,8 +49,15 @@ def _is_ours(target: Any) -> bool:
     return inspect.isfunction(target) or isinstance(target, IntType | Hook)
 
 
-def arguments_of(scope: Scope, node: ast.Call) -> tuple[list[ir.Expr], dict[str, ir.Expr]]:
-    values, named = [scope.lower(each) for each in node.args], {}
+def _takes_items(callee: ir.Expr) -> bool:
+    """Whether it only copies the items of a list, so that no heap is needed."""
+    return getattr(callee, "value", None) is Array or getattr(callee, "function", None) is Array.copy_from
+
+
+def _arguments(
+    scope: Scope, node: ast.Call, lower: Callable[[Scope, ast.expr], ir.Expr]
+) -> tuple[list[ir.Expr], dict[str, ir.Expr]]:
+    values, named = [lower(scope, each) for each in node.args], {}
     for each in node.keywords:
         if each.arg is None:
             scope.refuse("`**` unpacking needs a heap; write the arguments out", each)
@@ -57,7 +66,7 @@ def arguments_of(scope: Scope, node: ast.Call) -> tuple[list[ir.Expr], dict[str,
 
 
 def _foreign_python(scope: Scope, node: ast.Call, target: Any) -> ir.Expr:
-    """Functions of `math`, `round` and a str's methods are worked out now if all their inputs are constants."""
+    """Functions of `math`, `round` and a str's methods are worked out now, if given only constants."""
     pure = target in (round, pow, float) or getattr(target, "__self__", None) is math
     if (pure or isinstance(getattr(target, "__self__", None), str)) and not node.keywords:
         values = [scope.lower(each) for each in node.args]

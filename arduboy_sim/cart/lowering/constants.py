@@ -10,9 +10,9 @@ from ...language.types import BOOL, NONE, TEXT, EnumType, PlaceType, RomStructTy
 from .. import ir
 from ..program import root_of
 from .refusals import FLOATS, LISTS
-from .scope import Scope
+from .scope import Scope, node_of
 
-SEQUENCES = tuple | list | bytes | range
+SEQUENCES = (tuple, list, bytes, range)
 
 
 def constant(value: Any) -> ir.Const:
@@ -38,7 +38,7 @@ def is_sequence(value: ir.Expr) -> bool:
 
 def at_run_time(scope: Scope, value: ir.Expr) -> ir.Expr:
     """`value`, if the chip can hold it."""
-    node = value.at and value.at.node
+    node = node_of(value)
     if isinstance(value, ir.Const) and isinstance(value.value, str) and (problem := unprintable(value.value)):
         scope.refuse(problem, node)
     if isinstance(value.type, ir.StaticType):
@@ -66,13 +66,13 @@ def as_table(scope: Scope, value: ir.Const) -> ir.Const:
     """A constant sequence as a Rom. Rows become Roms too, or records if they mix types."""
     tables = scope.functions.tables
     key = id(value.value) if isinstance(value.value, list) else repr(value.value), id(type(value.value))
-    if any(isinstance(each, Stored | SEQUENCES) for each in value.value):
+    if any(isinstance(each, (Stored, *SEQUENCES)) for each in value.value):
         key = id(value.value), 0  # a repr does not tell such items apart
     if key not in tables:
         try:
             tables[key] = value.value, Rom(*_column(list(value.value)))
         except (TypeError, ValueError, OverflowError) as error:
-            scope.refuse(f"this cannot become a table in flash: {error}", value.at and value.at.node)
+            scope.refuse(f"this cannot become a table in flash: {error}", node_of(value))
     return constant(tables[key][1])
 
 
@@ -113,5 +113,5 @@ def _rows(rows: list[Any]) -> tuple[Any, list[Any]]:
     columns = [_column(list(column)) for column in zip(*rows, strict=True)]
     types = [type_of(Rom(*column)).element for column in columns]  # type: ignore[union-attr]
     fields = dict(zip(names or [f"item{i}" for i in range(len(types))], types, strict=True))
-    record: Any = type(Struct)("Row", (Struct,), {"__annotations__": fields, "_is_tuple_": True})
+    record: Any = type("Row", (Struct,), {"__annotations__": fields, "_is_tuple_": True})
     return record, [record(*row) for row in zip(*(values for _, values in columns), strict=True)]

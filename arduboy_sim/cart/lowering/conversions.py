@@ -21,15 +21,11 @@ from ...language.types import (
 )
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
-from .scope import Scope, after, again
+from .scope import Scope, after, again, node_of
 
 NULLABLE = StructType | ArrayType | RomType | RomStructType
 LONGEST_TUPLE = 8
 """A longer constant tuple is kept in flash rather than in locals."""
-
-
-def node_of(value: ir.Expr) -> Any:
-    return value.at and value.at.node
 
 
 def is_number(value: ir.Expr) -> bool:

@@ -13,25 +13,27 @@ from .sequences import contains, lower_iterable
 from .texts import concatenate
 
 _SYMBOLS = {
-
-        ast.Add: "+",
-        ast.Sub: "-",
-        ast.Mult: "*",
-        ast.Div: "/",
-        ast.FloorDiv: "//",
-        ast.Mod: "%",
-        ast.Pow: "**"
-    ,
-
-        ast.LShift: "<<",
-        ast.RShift: ">>",
-        ast.BitAnd: "&",
-        ast.BitOr: "|",
-        ast.BitXor: "^",
-        ast.MatMult: "@"
-    ,
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.MatMult: "@",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
 }
+_UNARY = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
 
 
 @lowers(ast.Constant)
@@ -66,8 +68,7 @@ def _unary(scope: Scope, node: ast.UnaryOp) -> ir.Expr:
         return lower_test(scope, node)
     operand = scope.lower(node.operand)
     if isinstance(operand, ir.Const):
-        python = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert}
-        return fold(scope, python[type(node.op)], operand)
+        return fold(scope, getattr(operator, _UNARY[type(node.op)]), operand)
     number(scope, operand)
     if isinstance(node.op, ast.UAdd):
         return ir.Convert(ir.INT, operand)

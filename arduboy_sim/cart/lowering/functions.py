@@ -46,7 +46,7 @@ class Functions:
             )
             problem = (REFUSED_CALLS.get(name) if module == "builtins" else None) or REFUSED_MODULES.get(
                 str(module).lstrip("_"),
-                f"`{name}` is ordinary Python, which only module level can call; keep its result in a constant",
+                f"`{name}` is ordinary Python, which only module level can call; keep its result there",
             )
         elif node is None:
             problem = REFUSED["Lambda"] if name == "<lambda>" else f"`{name}` must be a plain `def`"
@@ -59,7 +59,7 @@ class Functions:
             return Location(source, node)
         if caller is None:
             raise CartError(f"{self.package.main}: {problem}")
-        caller.refuse(problem)
+        raise caller.at.error(problem)
 
     def _owner(self, function: FunctionType) -> Any:
         """The class that defines a method."""
@@ -218,10 +218,8 @@ def _declare_signature(scope: Scope, bound: dict[str, Type | ir.Const]) -> None:
     declared = scope.annotation(node.returns) if node.returns else NONE
     scope.annotated[RESULT] = declared
     function.result_type = scope.hints.get(RESULT, declared)
-    if isinstance(function.result_type, PlaceType):
-        function.result_type = dataclasses.replace(
-            function.result_type, optional=declared.optional
-        )
+    if isinstance(function.result_type, PlaceType) and isinstance(declared, PlaceType):
+        function.result_type = dataclasses.replace(function.result_type, optional=declared.optional)
     function.results = [] if declared == NONE else locals_for("result", function.result_type, function.at)
 
 

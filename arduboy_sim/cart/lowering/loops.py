@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from .. import ir
 from ..source import span
@@ -35,7 +36,7 @@ def _while(scope: Scope, node: ast.While) -> list[ir.Stmt]:
 @contextmanager
 def _own_names(scope: Scope, names: list[str]) -> Iterator[None]:
     """These names are new locals for a while, and then mean what they meant before."""
-    tables = scope.names, scope.annotated
+    tables: list[dict[str, Any]] = [scope.names, scope.annotated]
     hidden = [{name: table.pop(name) for name in names if name in table} for table in tables]
     declared = scope.globals
     scope.globals = declared - set(names)
@@ -46,7 +47,7 @@ def _own_names(scope: Scope, names: list[str]) -> Iterator[None]:
         for table, before in zip(tables, hidden, strict=True):
             for name in names:
                 table.pop(name, None)
-            table.update(before)  # type: ignore[arg-type]
+            table.update(before)
 
 
 def _is_only_a_loop_variable(scope: Scope, name: str) -> bool:

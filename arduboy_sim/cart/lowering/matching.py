@@ -56,4 +56,4 @@ def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[i
                 items = as_tuple(scope, again(subject), len(pattern.patterns))
                 pairs = zip(pattern.patterns, items.items, strict=True)
                 return after(items.setup, logic("and", [_test(scope, *pair, captures) for pair in pairs]))
-        scope.refuse("`match` works on numbers, enums, strs and tuples of them; test anything else with `if`")
+        raise scope.at.error("`match` takes numbers, enums, strs and tuples of them; test the rest with `if`")

@@ -12,6 +12,7 @@ from .conversions import (
     as_tuple,
     common_type,
     convert,
+    element_of,
     is_number,
     is_record,
     make_tuple,
@@ -23,23 +24,27 @@ from .conversions import (
 from .scope import Scope, after, again
 
 _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
-
-        "+": operator.add,
-        "-": operator.sub,
-        "*": operator.mul,
-        "/": operator.truediv,
-        "//": operator.floordiv
-    ,
-
-        "%": operator.mod,
-        "**": operator.pow,
-        "<<": operator.lshift,
-        ">>": operator.rshift,
-        "@": operator.matmul
-    ,
-    "&": operator.and_, "|": operator.or_, "^": operator.xor, "min": min, "max": max,
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "==": operator.eq, "!=": operator.ne,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": operator.pow,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "@": operator.matmul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "min": min,
+    "max": max,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
 }
 _LARGEST_POWER = 4096
 
@@ -201,14 +206,9 @@ def choose(scope: Scope, test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir
     """`then if test else otherwise`."""
     if isinstance(test, ir.Const):
         return then if test.value else otherwise
-    if (
-        isinstance(then, ir.Const)
-        and isinstance(otherwise, ir.Const)
-        and is_sequence(then)
-        and is_sequence(otherwise)
-    ):
-        if len(then.value) != len(otherwise.value):
-            return ir.Index(*_either_table(scope, then, otherwise), negation(test))
+    tables = [each.value for each in (then, otherwise) if isinstance(each, ir.Const) and is_sequence(each)]
+    if len({len(each) for each in tables}) == 2:  # as rows of one table, they get one type of element
+        return element_of(as_table(scope, constant(tuple(tables))), negation(test))
     if then.type == otherwise.type == NONE:
         return ir.Block([ir.If(test, [ir.Evaluate(then)], [ir.Evaluate(otherwise)])], constant(None))
     then, otherwise = runtime_value(scope, then), runtime_value(scope, otherwise)
@@ -221,11 +221,6 @@ def choose(scope: Scope, test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir
     results = tuple_locals(scope, type_)
     branches = [assign_items(scope, results, each) for each in (then, otherwise)]
     return make_tuple([ir.Read(each) for each in results], [ir.If(test, *branches)])
-
-
-def _either_table(scope: Scope, first: ir.Const, second: ir.Const) -> tuple[Type, ir.Expr]:
-    both = as_table(scope, constant((first.value, second.value)))
-    return both.value._type_.element, both
 
 
 def tuple_locals(scope: Scope, type_: TupleType) -> list[ir.Local]:

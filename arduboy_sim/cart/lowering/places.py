@@ -5,16 +5,16 @@ from typing import Any
 
 from ...language import Array, Struct
 from ...language.memory import Stored
-from ...language.types import ArrayType, PlaceType, RomType, StructType, Type
+from ...language.types import ArrayType, PlaceType, RomType, StructType
 from .. import ir
 from ..program import contents
 from .access import item_of
 from .arguments import bind
 from .assignments import refuse_unless_writable
 from .constants import constant
-from .conversions import as_tuple, convert, element_of, field_of, node_of
+from .conversions import as_tuple, convert, element_of, field_of
 from .operators import fold
-from .scope import Scope, after, again
+from .scope import Scope, after, again, node_of
 from .sequences import loop_over, range_of, sequence_of
 
 
@@ -55,10 +55,7 @@ def _scratch(
     """Memory that starts as `template`, with `values` put into the parts that their keys name."""
     body: list[ir.Stmt] = []
     values = {**_references(template), **values}
-    pinned = {
-        key: _narrowed(scope, value, part(constant(template), key).type, body)
-        for key, value in values.items()
-    }
+    pinned = {key: scope.pin(value, body) for key, value in values.items()}
     memory = ir.Scratch(template._type_, template)
     memory.at = scope.at
     if not pinned:
@@ -73,14 +70,6 @@ def _references(template: Stored) -> dict[Any, ir.Expr]:
     """Defaults that are more than bytes are set one by one."""
     inner = (each for each in contents(template) if isinstance(each[1], str | Stored))
     return {key: constant(value) for key, value in inner if template._block_.referents}
-
-
-def _narrowed(scope: Scope, value: ir.Expr, destination: Type, setup: list[ir.Stmt]) -> ir.Expr:
-    if isinstance(value, ir.Const) or value.type != ir.INT or not isinstance(destination, ir.IntType):
-        return scope.pin(value, setup)
-    temporary = scope.temporary(destination)
-    setup.append(ir.Assign(temporary, value))
-    return ir.Read(temporary)
 
 
 def new_struct(scope: Scope, cls: Any, values: list[ir.Expr], named: dict[str, ir.Expr]) -> ir.Expr:

@@ -18,7 +18,7 @@ REFUSED = {
     "Dict": _DICTS,
     "DictComp": _DICTS,
     "FunctionDef": _CLOSURES,
-    "GeneratorExp": "a generator can stand only inside any(), all(), sum(), min() or max(); write a `for` loop",
+    "GeneratorExp": "a generator works only inside any(), all(), sum(), min() or max(); write a `for` loop",
     "Import": _IMPORTS,
     "ImportFrom": _IMPORTS,
     "Lambda": "a lambda would be a closure; define a function at module level, and call it by name",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ...language.types import NumberType, Type
+from ...language.types import NONE, IntType, NumberType, Type
 from .. import ir
 from ..source import Location, span
 from ..variables import annotation_type
@@ -39,6 +39,11 @@ def names_in(target: ast.expr) -> list[str]:
     return [
         each.id for each in ast.walk(target) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
     ]
+
+
+def node_of(value: ir.Expr) -> Any:
+    """The syntax that a value came from, if it has any of its own."""
+    return value.at and value.at.node
 
 
 class Retype(Exception):
@@ -132,9 +137,9 @@ class Scope:
         if isinstance(value, ir.Tuple):
             setup += value.setup
             return ir.Tuple(value.type, [], [self.pin(each, setup, stable_locals) for each in value.items])
-        if value.type == ir.NONE:
-            self.refuse("this gives None, and there is no value to use", value.at and value.at.node)
-        temporary = self.temporary(ir.INT if isinstance(value.type, ir.IntType) else value.type)
+        if value.type == NONE:
+            self.refuse("this gives None, and there is no value to use", node_of(value))
+        temporary = self.temporary(ir.INT if isinstance(value.type, IntType) else value.type)
         temporary.at = value.at or temporary.at
         setup.append(ir.Assign(temporary, value))
         pinned = ir.Read(temporary)

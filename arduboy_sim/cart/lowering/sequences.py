@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from enum import EnumMeta
 
 from ...language.memory import Stored
-from ...language.types import TEXT, ArrayType, EnumType, PlaceType, RomType
+from ...language.types import BOOL, TEXT, ArrayType, EnumType, PlaceType, RomType
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
-from .conversions import as_tuple, element_of, is_record, length_of, make_tuple, node_of
+from .conversions import as_tuple, element_of, is_record, length_of, make_tuple
 from .operators import binary, choose, compare, logic
-from .scope import Scope, after, again
+from .scope import Scope, after, again, node_of
 
 _LONGEST_CHAIN = 8
 """`in` compares with this many constants one by one; more go into a table."""
@@ -159,7 +159,7 @@ def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
         case (start, stop, ir.Const(value=1)):
             tests = [compare(scope, ">=", value, start), compare(scope, "<", again(value), stop)]
             return after([*setup, *sequence.setup], logic("and", tests))
-    found = scope.temporary(ir.BOOL, "found")
+    found = scope.temporary(BOOL, "found")
 
     def look(item: ir.Expr) -> list[ir.Stmt]:
         return [ir.If(compare(scope, "==", value, item), [ir.Assign(found, constant(True)), ir.Break()], [])]

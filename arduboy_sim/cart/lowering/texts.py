@@ -7,9 +7,9 @@ from typing import Any
 from ...language.types import BOOL, TEXT, EnumType
 from .. import ir
 from .constants import at_run_time, constant
-from .conversions import is_number, node_of
+from .conversions import is_number
 from .operators import fold
-from .scope import Scope, lowers
+from .scope import Scope, lowers, node_of
 
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>[ -~])?(?P<align>[<>=^]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,2})?"
@@ -94,7 +94,7 @@ def _joined(scope: Scope, pieces: list[ir.Piece]) -> ir.Expr:
         else:
             merged.append(each)
     if all(isinstance(each.value, ir.Const) for each in merged):
-        return merged[0].value if merged else constant("")  # type: ignore[no-any-return]
+        return merged[0].value if merged else constant("")
     for each in merged:
         at_run_time(scope, each.value)
     return ir.Format(TEXT, merged)

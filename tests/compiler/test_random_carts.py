@@ -1,0 +1,19 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arduboy_sim.footprint.stack import prove_stack
+from arduboy_sim.machine import RAM_END
+from tests.compiler import harness
+from tests.compiler.random_carts import CartWriter
+
+
+@settings(max_examples=30)
+@given(st.randoms(use_true_random=True))
+def test_three_ways_agree_and_the_stack_keeps_its_bound(tmp_path_factory, random):
+    path = harness.write_cart(tmp_path_factory.mktemp("cart"), CartWriter(random).cart())
+    expected = harness.as_plain_python(path)
+    firmware = harness.Firmware(path)
+
+    assert harness.in_host_mode(path) == expected
+    assert firmware.output == expected
+    assert 0 < RAM_END - 1 - firmware.machine.lowest_sp <= prove_stack(firmware.image).bound
