@@ -119,7 +119,7 @@ extra_speed: u8 = 0  # later waves are faster
 
 
 def add(size: Size, x: u16, y: u16, heading: u8) -> None:
-    """Puts a rock in the first free slot. With the pool full there is no new rock, and nothing else changes."""
+    """Puts a rock in the first free slot. With the pool full, nothing changes."""
     global count
     for rock in pool:
         if not rock.alive:
