@@ -80,8 +80,8 @@ def update() -> None:
 
 def draw() -> None:
     if buttons.held(Button.B):
-        for row in range(2000):
-            screen.line(0, 60, 39, 60 + row % 2)
+        for row in range(4000):
+            screen.line(0, 60, 99, 60 + row % 2)
     screen.fill_rect(0, 0, count, 4)
     screen.pixel(64 + walker.at.x, 8 + walker.marks[1])
     screen.pixel(luck % 128, 20 + luck // 128 % 32)
