@@ -41,7 +41,7 @@ class Scene(RomStruct):
     has a texel of each Side, the first in its low bits: 0 for black to 3 for white.
 
     A pixel is white if its texel is above its threshold. For each cell of distance, `thresholds` has a tile
-    of 4 x 4, column by column, with the threshold repeated in each Side's bits.
+    of 2 x 2, column by column, with the threshold repeated in each Side's bits.
 
     `backdrop` is the ceiling and the floor: 8 columns of each page of the screen, to be repeated.
 
@@ -113,4 +113,4 @@ def draw_billboard(
 
 @kernel
 def draw_map(screen: Array[u8], scene: Scene, camera: Camera) -> None:
-    """The walls about the camera, white on black, with north at the top."""
+    """The outlines of the walls about the camera, with north at the top."""

@@ -14,7 +14,7 @@ from .parser import CubFile, read_cub
 from .textures import open_textures
 
 # A large map takes its room from the textures: their size, by the most bytes of map that it allows.
-TEXTURE_SIZES = {2_000: 64, 6_000: 32, 22_528: 16}
+TEXTURE_SIZES = {1_600: 64, 5_700: 32, 22_528: 16}
 MAX_MAP_BYTES = max(TEXTURE_SIZES)  # all of a cart's ROM
 MAX_MAP_SIDE = 32_767
 HEADINGS = {letter: quarter * RAY_TURN // 4 for quarter, letter in enumerate("ESWN")}

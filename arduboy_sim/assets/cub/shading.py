@@ -15,6 +15,8 @@ WHITE = 3
 _LUMA = (0.3, 0.59, 0.11)
 _CONTRAST = 2.4
 _FAINTEST_PATTERN = 0.05  # a smaller difference between light and dark is not stretched any further
+_FAINTEST_FAR_DETAIL = 0.3
+_MIDDLE = 0.65  # walls lean to white, to stand out from the backdrop
 _SMALLEST_SHARPENED = 32
 _DENSEST_BACKDROP = 0.25  # any more, and it could be taken for a wall
 
@@ -57,17 +59,18 @@ def _sharpened(picture: Image.Image, size: int) -> Greys:
     dark, light = _two_tones(greys)
     strength = min((light - dark) / _FAINTEST_PATTERN, 1)
     stretched = (greys - (dark + light) / 2) * _CONTRAST / max(light - dark, _FAINTEST_PATTERN)
-    return np.clip(stretched + 0.65 * strength + plain * (1 - strength), 0, 1)
+    return np.clip(stretched + _MIDDLE * strength + plain * (1 - strength), 0, 1)
 
 
 def _simplified(sharp: Greys, size: int) -> Greys:
     """For a far wall. Detail that has averaged out to a mottle would flicker, so it is wiped to one tone."""
     block = len(sharp) // size
     greys = sharp.reshape(size, block, size, block).mean(axis=(1, 3))
-    mean, contrast = float(sharp.mean()), float(sharp.std())
-    detail = greys - mean
-    kept = np.abs(detail) > 0.6 * contrast
-    return np.where(kept, mean + 2 * detail, mean + contrast)
+    ground = float(np.median(greys))
+    if np.ptp(sharp) < _FAINTEST_FAR_DETAIL:  # a plain wall keeps its tone
+        return np.full_like(greys, ground)
+    stands_out = np.abs(greys - ground) > _FAINTEST_FAR_DETAIL
+    return np.where(stands_out, greys > ground, (ground - 0.5) * _CONTRAST + _MIDDLE)
 
 
 def _blurred(greys: Greys, radius: int) -> Greys:
@@ -96,8 +99,8 @@ def _bayer(size: int) -> Greys:
 
 def thresholds() -> bytes:
     """As `Scene.thresholds`: full light for a few cells, then a fade."""
-    light = np.interp(np.arange(WALL_SHADES), (5, 10, WALL_SHADES - 1), (1, 0.5, 0.25))
-    levels = np.minimum(_bayer(4).T * WHITE // light[:, None, None], WHITE)
+    light = np.interp(np.arange(WALL_SHADES), (5, 10, WALL_SHADES - 1), (1, 0.65, 0.3))
+    levels = np.minimum(_bayer(2).T * WHITE // light[:, None, None], WHITE)
     return (levels.astype(np.uint8) * 0b01010101).tobytes()
 
 

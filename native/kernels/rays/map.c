@@ -1,4 +1,4 @@
-/* The minimap's walls, which scroll by pixels. */
+/* The minimap: the outlines of the walls, which scroll by pixels. */
 #include "draw/screen.h"
 #include "kernels.h"
 
@@ -38,18 +38,20 @@ static __attribute__((noinline)) uint32_t read_column(const ROM Scene *scene, ui
 
 void draw_map(uint8_t *screen, const ROM Scene *scene, Camera *camera) {
     Edge left = edge(camera->x, MAP_WIDTH / 2), top = edge(camera->y, MAP_HEIGHT / 2);
-    uint8_t columns = MAP_WIDTH;
+    uint32_t walls = read_column(scene, left.cell, top), before = walls;
     screen += SCREEN_WIDTH - MAP_WIDTH;
-    for (;; left.cell++, left.pixels_left = MAP_PIXELS_PER_CELL) {
-        uint32_t pixels = read_column(scene, left.cell, top);
-        do {
-            screen[0] = pixels;
-            screen[SCREEN_WIDTH] = pixels >> 8;
-            screen[2 * SCREEN_WIDTH] = pixels >> 16;
-            screen[3 * SCREEN_WIDTH] = pixels >> 24;
-            screen++;
-            if (--columns == 0)
-                return;
-        } while (--left.pixels_left);
+    for (uint8_t column = 0; column < MAP_WIDTH; column++, screen++) {
+        uint32_t after = walls;
+        if (--left.pixels_left == 0) {
+            after = read_column(scene, ++left.cell, top);
+            left.pixels_left = MAP_PIXELS_PER_CELL;
+        }
+        uint32_t floor = ~walls, outline = walls & (floor << 1 | floor >> 1 | ~(before & after));
+        screen[0] = outline;
+        screen[SCREEN_WIDTH] = outline >> 8;
+        screen[2 * SCREEN_WIDTH] = outline >> 16;
+        screen[3 * SCREEN_WIDTH] = outline >> 24;
+        before = walls;
+        walls = after;
     }
 }

@@ -19,10 +19,10 @@
 #define TOP_H r9
 #define NEXT_STYLE r10
 #define ZERO r11
-#define THRESHOLD_0 r12 /* for the rows, in turn */
-#define THRESHOLD_1 r13
-#define THRESHOLD_2 r14
-#define THRESHOLD_3 r15
+#define EVEN_THRESHOLD r12 /* for even rows */
+#define ODD_THRESHOLD r13
+#define STRIP_L r14
+#define STRIP_H r15
 #define STYLE r16 /* 0 textured, 1 black, 0xFF white; later, what to OR into each page */
 #define BITS r17  /* of a texel's byte, for this side */
 #define STEP_L r20
@@ -151,16 +151,15 @@ function draw_walls
     cpi r18, LAST_SHADE
     brcs 1f
     ldi r18, LAST_SHADE
-1:  swap r18
-    mov r30, COLUMN
-    andi r30, 3
+1:  mov r30, COLUMN
+    lsr r30
+    rol r18
+    mov r30, r18
     lsl r30
-    lsl r30
-    or r30, r18
     clr r31
     add r30, TILES_L
     adc r31, TILES_H
-    .irp register, THRESHOLD_0, THRESHOLD_1, THRESHOLD_2, THRESHOLD_3
+    .irp register, EVEN_THRESHOLD, ODD_THRESHOLD
     lpm \register, Z+
     and \register, BITS
     .endr
@@ -226,13 +225,11 @@ function draw_walls
 
     cpi INNER, 32
     breq 1f
-    push r30
-    push r31
+    movw STRIP_L, r30
     point_at_ends                   ; the backdrop that the pages will cover
     ld r19, X
     ld r24, Z
-    pop r31
-    pop r30
+    movw r30, STRIP_L
 1:  ldi r22, 16
     mul PAGES, r22
     movw r26, TOP_L
@@ -240,11 +237,9 @@ function draw_walls
     sub r26, r0
     sbc r27, r1
 .Lpage:
-    .rept 2
-    pixel THRESHOLD_0
-    pixel THRESHOLD_1
-    pixel THRESHOLD_2
-    pixel THRESHOLD_3
+    .rept 4
+    pixel EVEN_THRESHOLD
+    pixel ODD_THRESHOLD
     .endr
     or r22, STYLE
     st X, r22

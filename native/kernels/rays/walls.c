@@ -44,7 +44,7 @@ static void draw_wall(uint8_t *screen, int x, const Scene *scene, const Hit *hit
     int inner = inner_rows(hit->distance), bits = 3 << 2 * hit->side;
     /* East and west faces fade two cells sooner, which sets off the corners. */
     int shade = least((hit->distance >> RAY_DISTANCE_BITS) + (hit->side & SIDE_WEST), WALL_SHADES - 1);
-    const uint8_t *thresholds = scene->thresholds + shade * 16 + x % 4 * 4;
+    const uint8_t *thresholds = scene->thresholds + shade * 4 + x % 2 * 2;
     for (int y = 0; y < SCREEN_HEIGHT; y++) {
         int row = y - SCREEN_HEIGHT / 2, outwards = row < 0 ? ~row : row;
         if (outwards > inner + 1)
@@ -52,7 +52,7 @@ static void draw_wall(uint8_t *screen, int x, const Scene *scene, const Hit *hit
         bool white = outwards == inner || (outwards < inner && style == WHITE);
         if (outwards < inner && style == TEXTURED) {
             int texel = (strip.size * 128 + strip.step / 2 + row * strip.step) >> 8;
-            white = (strip.texels[texel] & bits) > (thresholds[y % 4] & bits);
+            white = (strip.texels[texel] & bits) > (thresholds[y % 2] & bits);
         }
         uint8_t *byte = screen + byte_at(x, y);
         *byte = (*byte & ~(1 << y % 8)) | white << y % 8;
