@@ -188,7 +188,7 @@ class CartWriter:
         kind = self.random.randrange(8 if depth else 4)
         symbols = ["<", "<=", ">", ">=", "==", "!="]
         if kind < 2:
-            local, type_ = self.random.choice(list(self.locals.items()))
+            local = self.random.choice(list(self.locals))
             return (
                 f"{local} {self.random.choice(symbols)} {self.number() if kind else self.exact(depth).text}"
             )

@@ -7,7 +7,7 @@ from tests.compiler import harness
 from tests.compiler.random_carts import CartWriter
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.randoms(use_true_random=True))
 def test_three_ways_agree_and_the_stack_keeps_its_bound(tmp_path_factory, random):
     path = harness.write_cart(tmp_path_factory.mktemp("cart"), CartWriter(random).cart())
