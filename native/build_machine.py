@@ -21,7 +21,7 @@ typedef struct { uint8_t contrast; ...; } OledSettings;
 typedef struct { uint64_t end, awake; } FrameRecord;
 typedef struct {
     OledSettings settings; OledRam shown; uint64_t frames;
-    bool logging; unsigned logged; FrameRecord log[...]; ...;
+    bool logging, lit_in_reset; unsigned logged; FrameRecord log[...]; ...;
 } Oled;
 typedef struct { uint64_t cycle; uint16_t pc, address; uint8_t kind; ...; } Fault;
 typedef struct { uint16_t static_end; uint8_t count; Fault fresh[...]; ...; } Faults;

@@ -57,7 +57,7 @@ class Machine:
         self._frame_log: list[Frame] = []
         self._profiler: Profiler | None = None
         self._serial_taken = self._samples_taken = 0
-        self._may_lack_fx = not (firmware.fx_data or firmware.fx_save)
+        self._warned: set[str] = set()
 
     def run_ticks(self, ticks: int = 1) -> None:
         """Runs to the start of tick `self.ticks + ticks`, or just past it to finish an instruction."""
@@ -95,12 +95,18 @@ class Machine:
             self.faults += fresh
             if self.strict:
                 raise GameFaultError(f"{self.firmware.name}: {fresh[0]}")
-        if self._may_lack_fx and core.fx.read_blank:
-            self._may_lack_fx = False
-            message = (
-                f"{self.firmware.name} reads FX data but has none: use its .arduboy, or give --fx DATA.bin"
+        if core.fx.read_blank and not (self.firmware.fx_data or self.firmware.fx_save):
+            self._warn_once("reads FX data but has none: use its .arduboy, or give --fx DATA.bin")
+        if core.oled.lit_in_reset:
+            self._warn_once(
+                "draws while the display's reset line (PD7) is low, so a real Arduboy would show nothing: "
+                "it may be built for other wiring"
             )
-            warnings.warn(message, ArduboyWarning, stacklevel=2)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(f"{self.firmware.name} {message}", ArduboyWarning, stacklevel=2)
 
     def _describe(self, fault: Any) -> Fault:
         function = self.firmware.function_at(fault.pc)

@@ -9,11 +9,11 @@ ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
 _CORE_FILES = "main CDC USBCore PluggableUSB Print abi wiring hooks wiring_digital"
 
 
-def build(folder, name, source, *flags):
+def build(folder, name, source, *flags, chip="atmega32u4"):
     """Returns the path of the ELF file. The suffix of `name` says which language `source` is in."""
     (folder / name).write_text(source)
     elf = (folder / name).with_suffix(".elf")
-    command = [require("avr-gcc"), "-mmcu=atmega32u4", "-Os", "-w", name, *map(str, flags), "-o", elf]
+    command = [require("avr-gcc"), f"-mmcu={chip}", "-Os", "-w", name, *map(str, flags), "-o", elf]
     subprocess.run(command, check=True, cwd=folder)
     return elf
 

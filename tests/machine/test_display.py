@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from arduboy_sim.errors import ArduboyWarning
 from arduboy_sim.machine import FaultKind
 from tests.machine.assembler import board, read, run, wait, with_handler
 from tests.machine.wiring import COMMANDS, DATA, OLED_ON, SPI_ON, commands, send, stream
@@ -117,6 +118,17 @@ def test_where_a_pixel_is_seen(before, after, pixel):
 )
 def test_invert_all_on_off_and_reset(source, count):
     assert len(lit(shown(send(2) + source))) == count
+
+
+def test_a_game_that_never_lets_go_of_reset_is_shown_with_a_warning():
+    with pytest.warns(ArduboyWarning, match="reset line") as warnings:
+        machine = run(OLED_ON.replace("PORTD,0x82", "PORTD,0x02") + send(2), 100_000)
+        machine.run_ticks(1)
+    assert (lit(machine), len(warnings)) == ({(0, 1)}, 1)
+
+
+def test_what_the_display_is_told_during_reset_is_forgotten():
+    assert not lit(shown(f"{send(2)} cbi PORTD,7; {commands(0xAF)} sbi PORTD,7"))
 
 
 def test_contrast():

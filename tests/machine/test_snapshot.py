@@ -41,8 +41,12 @@ def future(machine):
     return machine.save_state(), machine.take_audio()
 
 
+def unpacked(snapshot):
+    return json.loads(zlib.decompress(snapshot[len(SIGNATURE) :]))
+
+
 def edited(change):
-    document = json.loads(zlib.decompress(started().save_state()[len(SIGNATURE) :]))
+    document = unpacked(started().save_state())
     change(document)
     return SIGNATURE + zlib.compress(json.dumps(document).encode())
 
@@ -58,15 +62,15 @@ def test_a_restored_machine_has_the_same_future(cycles):
 
 
 def test_a_snapshot_of_version_1_still_loads():
-    machine, original = Machine(BUSY), started()
+    machine, fields = Machine(BUSY), unpacked(SAMPLE.read_bytes())["fields"]
     machine.load_state(SAMPLE.read_bytes())
+    assert unpacked(machine.save_state())["fields"].items() >= fields.items()
+    assert (machine.cycles, machine.memory.hex()) == (fields["cycle"], fields["memory"])
     machine.run_ticks(3)
-    original.run_ticks(3)
-    assert (machine.memory, machine.eeprom, machine.screen_ram) == (
-        original.memory,
-        original.eeprom,
-        original.screen_ram,
-    )
+    assert machine.frames > fields["oled.frames"]
+    assert machine.eeprom_writes > fields["eeprom.writes"]
+    assert any(machine.take_audio())
+    assert not machine.faults
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,19 @@ def test_pwm_modes_take_a_new_compare_value_at_the_end_of_a_lap():
     assert (read(machine, "r2") & 2, read(machine, "r3") & 2) == (0, 2)
 
 
+@pytest.mark.parametrize(
+    ("control", "count"),
+    [("TCCR0B", "TCNT0"), ("TCCR1B", "TCNT1L"), ("TCCR3B", "TCNT3L"), ("TCCR4B", "TCNT4")],
+)
+@pytest.mark.parametrize("before", [0, 5])
+def test_a_change_of_clock_does_not_move_the_count(control, count, before):
+    source = (
+        f"set {control},{before}; {wait(1_000)} lds r2,{count}; set {control},1; {wait(20)} lds r3,{count}"
+    )
+    machine = run(source)
+    assert read(machine, "r3") - read(machine, "r2") == 21
+
+
 def test_writing_the_count_blocks_a_match():
     assert read(run("set OCR0A,9; set OCR0B,10; set TCNT0,9; set TCCR0B,1; nop; nop; in r2,TIFR0"), "r2") == 4
 

@@ -94,6 +94,7 @@ static void end_frame(Machine *m, uint64_t cycle) {
     show(oled, cycle);
     oled->drawing = false;
     oled->frames++;
+    oled->lit_in_reset |= oled->settings.on && !(m->data[PORTD] & OLED_RESET);
     events_schedule(&m->events, EVENT_OLED, NEVER);
     if (oled->logging && oled->logged < FRAME_LOG_SIZE)
         oled->log[oled->logged++] = (FrameRecord){cycle, awake - oled->awake_at_frame};

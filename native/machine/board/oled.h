@@ -1,7 +1,10 @@
 /* The SSD1306 display, and the frames into which its data falls.
  *
  * A frame ends on the byte that wraps the address window, or after 2 ms without data. What is shown changes
- * only then, so a picture is never torn. Not modelled: hardware scrolling, and the panel's own refresh. */
+ * only then, so a picture is never torn. Not modelled: hardware scrolling, and the panel's own refresh.
+ *
+ * The reset line acts when it changes, and the display goes on listening while it is low. So a game that is
+ * built for a home-made board, with its reset on another pin, still plays. Python warns of it. */
 #pragma once
 
 #include "../base.h"
@@ -44,6 +47,7 @@ typedef struct {
     uint64_t awake_at_frame;
 
     bool logging;
+    bool lit_in_reset; /* a frame has been shown that a real display would have ignored */
     unsigned logged;
     FrameRecord log[FRAME_LOG_SIZE];
 } Oled;

@@ -170,6 +170,8 @@ void ports_write(Machine *m, unsigned address, uint8_t value) {
         spi_sync(m, m->cycle + 1);
     if (port == PORT_C)
         sync_speaker_timers(m, m->cycle + 1);
+    if (address == PORTD && (value ^ m->data[PORTD]) & OLED_RESET)
+        oled_reset(&m->oled);
     m->data[address] = value;
     if (port == PORT_C) {
         drive_speaker_pin(m, 0, m->cycle + 1);
@@ -177,8 +179,6 @@ void ports_write(Machine *m, unsigned address, uint8_t value) {
         return;
     }
     if (selects) {
-        if (m->data[DDRD] & ~m->data[PORTD] & OLED_RESET)
-            oled_reset(&m->oled);
         fx_watch_pins(m);
         spi_plan(m);
     }

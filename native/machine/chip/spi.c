@@ -12,7 +12,7 @@ static unsigned byte_cycles(const Machine *m) {
 }
 
 static bool oled_listens(const Machine *m) {
-    return !(m->data[PORTD] & OLED_CS) && !(m->data[DDRD] & ~m->data[PORTD] & OLED_RESET);
+    return !(m->data[PORTD] & OLED_CS);
 }
 
 static uint8_t in_wire_order(const Machine *m, uint8_t byte) {

@@ -122,13 +122,13 @@ Timer *timer_begin_write(Machine *m, TimerId id) {
 }
 
 void timer_end_write(Machine *m, TimerId id, bool control_changed) {
-    if (control_changed) {
+    if (control_changed)
         configure(m, id);
+    timer_resume(&m->timers[id], m->cycle + 1); /* before anything syncs it by its new clock */
+    if (control_changed)
         ports_connect_timers(m, m->cycle + 1);
-    } else if (m->ports.speaker_timers >> id & 1) {
+    else if (m->ports.speaker_timers >> id & 1)
         ports_drive_speaker(m, id, m->cycle + 1);
-    }
-    timer_resume(&m->timers[id], m->cycle + 1);
     timer_update(m, id);
 }
 

@@ -6,6 +6,7 @@
 enum { LONGEST_SEQUENCE = 6 };
 
 /* clang-format off */
+#ifndef SEQUENCES
 #define SEQUENCES(X)                                                                                         \
     X(ADC, ADC, ADC, ADC, _, _) X(ADC, ADC, ADC, ADC, DEC, BRNE) X(ADC, ADC, CP, CPC, BRCS, _)               \
     X(ADC, ADC, DEC, BRNE, _, _) X(ADC, BRCC, _, _, _, _) X(ADD, ADC, _, _, _, _) X(ADD, ADC, ADC, _, _, _)  \
@@ -91,4 +92,5 @@ enum { LONGEST_SEQUENCE = 6 };
     X(SUBI, SBCI, LDD, LDD, _, _) X(SUBI, SBCI, LDD, OR, SBRS, _) X(SUBI, SBCI, LDD, OR, SBRS, EOR)          \
     X(SUBI, SBCI, LDD, SBRS, _, _) X(SUBI, SBCI, LDD, SBRS, RJMP, _) X(SUBI, SBCI, MOV, SUB, CP, BRCS)       \
     X(SUBI, SBCI, RJMP, _, _, _) X(SUBI, SBCI, SUBI, SBCI, SUBI, _)
+#endif
 /* clang-format on */

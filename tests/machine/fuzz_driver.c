@@ -1,0 +1,189 @@
+/* Feeds the core random input. Built with sanitizers by fuzz.py.
+ *
+ *   fuzz_driver flash|bus|state FIRST_SEED COUNT
+ *
+ * Each case runs on two machines, one with the fast paths and one without, which must end in the same state.
+ * A case that takes too long is killed by the alarm. */
+#include "machine.h"
+#include "state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SECONDS_PER_CASE = 60, LDI_R16 = 0xE000, STS_R16 = 0x9300, LDS_R17 = 0x9110, JMP = 0x940C };
+enum { RETI = 0x9518, SEI = 0x9478, SLEEP = 0x9588, DEC_R16 = 0x950A, BRNE_BACK = 0xF7F1, OUT_SPDR = 0xBD0E };
+
+typedef struct {
+    uint64_t random;
+    uint8_t flash[FLASH_SIZE];
+    unsigned words;
+} Case;
+
+static uint64_t next(Case *c) {
+    c->random = c->random * 6364136223846793005u + 1442695040888963407u;
+    return (c->random ^ c->random >> 29) * 0xBF58476D1CE4E5B9u;
+}
+
+static unsigned below(Case *c, unsigned limit) {
+    return (unsigned)(next(c) >> 32) % limit;
+}
+
+static void emit(Case *c, unsigned word) {
+    c->flash[2 * c->words] = word & 0xFF;
+    c->flash[2 * c->words++ + 1] = (uint8_t)(word >> 8);
+}
+
+static void load(Case *c, unsigned value) {
+    emit(c, LDI_R16 | (value & 0xF0) << 4 | (value & 15));
+}
+
+static void store(Case *c, unsigned address, unsigned value) {
+    load(c, value);
+    emit(c, STS_R16), emit(c, address);
+}
+
+static void delay(Case *c, unsigned turns) {
+    load(c, turns);
+    emit(c, DEC_R16), emit(c, BRNE_BACK);
+}
+
+static void send(Case *c, unsigned byte) {
+    load(c, byte);
+    emit(c, OUT_SPDR);
+    delay(c, below(c, 50) ? 6 : 5);
+}
+
+static void touch_register(Case *c) {
+    unsigned address = IO_START + below(c, RAM_START - IO_START);
+    if (address == SPL || address == SPH || !below(c, 4))
+        emit(c, LDS_R17), emit(c, address);
+    else
+        store(c, address, below(c, below(c, 2) ? 4 : 256));
+}
+
+/* Chooses who listens, then sends a likely command and bytes of any kind. */
+static void talk_on_bus(Case *c) {
+    static const uint8_t LISTENERS[] = {0x82, 0x92, 0x92, 0xC0, 0xC0, 0x90};
+    static const uint8_t COMMANDS[] = {2, 3, 5, 6, 6, 6, 0x0B, 0x20, 0x21, 0x22, 0x52, 0xAB, 0xD8, 0xAF};
+    store(c, PORTD, LISTENERS[below(c, sizeof LISTENERS)]);
+    send(c, below(c, 4) ? COMMANDS[below(c, sizeof COMMANDS)] : below(c, 256));
+    for (unsigned count = below(c, below(c, 8) ? 5 : 300); count; count--)
+        send(c, below(c, 256));
+    store(c, PORTD, 0xC2);
+}
+
+/* Every vector returns at once, and the program is a loop of `piece`s. */
+static void write_program(Case *c, void (*piece)(Case *)) {
+    emit(c, JMP), emit(c, 2 * VECTOR_COUNT);
+    while (c->words < 2 * VECTOR_COUNT)
+        emit(c, RETI);
+    store(c, PORTD, 0xC2), store(c, DDRD, 0xD2), store(c, SPCR, 0x50), store(c, SPSR, 1);
+    for (unsigned end = 200 + below(c, 8000); c->words < end;) {
+        piece(c);
+        if (!below(c, 30))
+            delay(c, below(c, 256));
+        if (!below(c, 200))
+            emit(c, below(c, 4) ? SEI : SLEEP);
+    }
+    emit(c, JMP), emit(c, 2 * VECTOR_COUNT);
+}
+
+static void write_noise(Case *c) {
+    for (unsigned end = below(c, 2) ? FLASH_WORDS : below(c, 300); c->words < end;)
+        emit(c, below(c, 0x10000));
+}
+
+static void set_number(Machine *m, const StateField *field, size_t index, uint64_t value) {
+    void *at = (char *)m + field->offset + index * field->width;
+    if (field->width == 1)
+        *(uint8_t *)at = (uint8_t)value;
+    else if (field->width == 2)
+        *(uint16_t *)at = (uint16_t)value;
+    else if (field->width == 4)
+        *(uint32_t *)at = (uint32_t)value;
+    else
+        *(uint64_t *)at = value;
+}
+
+/* Any value that a snapshot may hold: an extreme, a time near now, or anything between. */
+static void mutate(Case *c, Machine *const machines[2]) {
+    unsigned odds = 1 + below(c, 30);
+    const StateField *field;
+    for (size_t i = 0; (field = state_field(i)); i++) {
+        for (size_t index = 0; index < field->count && index < RAM_START; index++) {
+            if (below(c, odds))
+                continue;
+            uint64_t near = machines[0]->cycle + below(c, 4000) - 2000, any = next(c) >> below(c, 64);
+            uint64_t choices[] = {0, field->max, near, any}, value = choices[below(c, 4)];
+            for (unsigned side = 0; side < 2; side++)
+                set_number(machines[side], field, index,
+                           value > field->max ? value % (field->max + 1) : value);
+        }
+    }
+    state_restored(machines[0]);
+    state_restored(machines[1]);
+}
+
+static const char *difference(Machine *const machines[2]) {
+    const StateField *field;
+    for (size_t i = 0; (field = state_field(i)); i++)
+        if (memcmp((char *)machines[0] + field->offset, (char *)machines[1] + field->offset,
+                   field->width * field->count))
+            return field->name;
+    return NULL;
+}
+
+static void run(Machine *m, uint8_t buttons, unsigned cycles) {
+    uint8_t pixels[OLED_WIDTH * OLED_HEIGHT];
+    ports_set_buttons(m, buttons);
+    for (uint64_t until = m->cycle + cycles; m->cycle < until; m->faults.count = 0)
+        machine_run(m, until);
+    oled_picture(&m->oled, pixels);
+    for (unsigned colour = 0; colour < 3; colour++)
+        ports_led(m, colour);
+}
+
+static const char *run_case(const char *kind, uint64_t seed) {
+    static Case c;
+    c = (Case){.random = seed};
+    memset(c.flash, 0xFF, FLASH_SIZE);
+    bool mutates = !strcmp(kind, "state");
+    if (!strcmp(kind, "bus") || (mutates && seed % 2))
+        write_program(&c, talk_on_bus);
+    else if (seed % 2 == 0)
+        write_program(&c, touch_register);
+    else
+        write_noise(&c);
+    Machine *const machines[] = {machine_new(c.flash, seed, false), machine_new(c.flash, seed, true)};
+    const char *differs = NULL;
+    for (unsigned round = 0; round < 6 && !differs; round++) {
+        uint8_t buttons = below(&c, 256) & 0xFC;
+        unsigned cycles = 1 + below(&c, 40000);
+        run(machines[0], buttons, cycles);
+        run(machines[1], buttons, cycles);
+        differs = difference(machines);
+        if (mutates)
+            mutate(&c, machines);
+    }
+    machine_free(machines[0]);
+    machine_free(machines[1]);
+    return differs;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 4)
+        return 2;
+    for (long first = atol(argv[2]), seed = first; seed < first + atol(argv[3]); seed++) {
+        printf("%s %ld\n", argv[1], seed);
+        fflush(stdout);
+        alarm(SECONDS_PER_CASE);
+        const char *differs = run_case(argv[1], (uint64_t)seed);
+        if (differs) {
+            fprintf(stderr, "the fast paths and plain stepping differ in %s\n", differs);
+            return 1;
+        }
+    }
+    return 0;
+}

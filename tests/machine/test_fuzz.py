@@ -1,0 +1,11 @@
+"""A short seeded run of the fuzzer. It builds the core without compiler extensions, so it tests that too."""
+
+from tests.machine import fuzz
+
+# With the whole list, the sanitizers take most of a minute to compile the interpreter.
+FEW_SEQUENCES = "-DSEQUENCES(X)=X(LDI, STS, _, _, _, _) X(LDI, OUT_SPDR, LDI, _, _, _)"
+
+
+def test_random_flash_bus_traffic_and_snapshots_harm_nothing(tmp_path):
+    driver = fuzz.build_driver(tmp_path, "-DMACHINE_PORTABLE", "-pedantic", FEW_SEQUENCES)
+    assert [fuzz.first_failure(driver, kind, first_seed=0, cases=20) for kind in fuzz.KINDS] == [None] * 3
