@@ -37,7 +37,7 @@ blink: u8 = 0
 title_rocks: Final = Array(
     Rock,
     [
-        Rock(subpixels(18), subpixels(43), speed_x=14, speed_y=-5, size=Size.LARGE, shape=1, spin=70),
+        Rock(subpixels(17), subpixels(45), speed_x=14, speed_y=-5, size=Size.LARGE, shape=1, spin=70),
         Rock(subpixels(108), subpixels(44), speed_x=-20, speed_y=-13, size=Size.MEDIUM, shape=2, spin=-150),
         Rock(subpixels(100), subpixels(5), speed_x=33, speed_y=12, size=Size.SMALL, shape=3, spin=260),
         Rock(subpixels(24), subpixels(5), speed_x=-27, speed_y=21, size=Size.SMALL, shape=4, spin=-300),
@@ -76,6 +76,8 @@ def update() -> None:
                 enter(State.PLAYING)
         case State.WON | State.LOST:
             game.update_scenery()
+            if state == State.WON:
+                sparks.fireworks()
             if ticks_in_state == RESULT_TICKS and buttons.just_pressed(Button.A):
                 enter(State.TITLE)
 
@@ -96,7 +98,7 @@ def draw() -> None:
     rocks.draw()
     sparks.draw()
     bullets.draw()
-    if ship.alive:
+    if ship.alive and state != State.WON:
         ship.draw()
     screens.status()
     match state:

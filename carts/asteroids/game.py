@@ -17,8 +17,13 @@ SAFE_DISTANCE: Final = subpixels(40)  # between the ship and the rocks of a new 
 FIRST_LIVES: Final = 3
 POINTS_PER_EXTRA_LIFE: Final = 4000
 POINTS_PER_LIFE_LEFT: Final = 1000
-BONUS_PER_ROCK: Final = 200  # for a quick wave; it runs down by 10 a second
+PAR_SECONDS_PER_ROCK: Final = 20
+POINTS_PER_SECOND_SAVED: Final = 10
 RESPAWN_TICKS: Final = 100
+
+TICKS_PER_SECOND: Final = 60
+SLOWEST_HEARTBEAT_TICKS: Final = 56
+FASTEST_HEARTBEAT_TICKS: Final = 16
 
 
 class Record(Struct):
@@ -32,12 +37,12 @@ score: u16 = 0
 beat_the_record: bool = False
 lives: u8 = 0  # counting the ship in flight
 wave: u8 = 0  # the one being played or announced, from 1
-bonus: u16 = 0
+wave_ticks: u16 = 0
+bonus: u16 = 0  # for the last wave
 ticks_to_wave: u8 = 0
 ticks_to_respawn: u8 = 0
 ticks_to_heartbeat: u8 = 0
 heartbeat: u8 = 0
-ticks_to_lose_bonus: u8 = 0
 
 
 def start() -> None:
@@ -65,8 +70,12 @@ def update_scenery() -> None:
     particles.update(sparks.pool)
 
 
-def is_won() -> bool:
+def is_all_clear() -> bool:
     return wave > len(ROCKS_BY_WAVE)
+
+
+def is_won() -> bool:
+    return is_all_clear() and ticks_to_wave == 0
 
 
 def is_lost() -> bool:
@@ -118,7 +127,8 @@ def shatter(rock: Rock) -> None:
 
 def add_points(points: u16) -> None:
     global score, lives, beat_the_record
-    if lives and (score + points) // POINTS_PER_EXTRA_LIFE > score // POINTS_PER_EXTRA_LIFE:
+    earns_a_life = (score + points) // POINTS_PER_EXTRA_LIFE > score // POINTS_PER_EXTRA_LIFE
+    if earns_a_life and lives and not is_all_clear():
         lives += 1
         sounds.play(sounds.EXTRA_SHIP)
     score += points
@@ -131,45 +141,52 @@ def update_wave() -> None:
     global ticks_to_wave
     if ticks_to_wave:
         ticks_to_wave -= 1
-        if ticks_to_wave == 0:
+        if ticks_to_wave == 0 and not is_all_clear():
             release_rocks()
     elif rocks.count:
         keep_time()
     elif ship.alive:
-        add_points(bonus)
-        announce_next_wave()
+        finish_wave()
 
 
 def announce_next_wave() -> None:
     global wave, ticks_to_wave
     wave += 1
-    if is_won():
-        add_points(lives * POINTS_PER_LIFE_LEFT)
-    else:
-        ticks_to_wave = WAVE_BREAK_TICKS
-        sounds.play(sounds.WAVE)
-    save.store()
+    ticks_to_wave = WAVE_BREAK_TICKS
+    sounds.play(sounds.WAVE)
 
 
 def release_rocks() -> None:
-    global bonus
-    how_many = ROCKS_BY_WAVE[wave - 1]
-    bonus = how_many * BONUS_PER_ROCK
+    """Each in a band of its own, from top to bottom, and well to the side of the ship."""
+    global wave_ticks
+    wave_ticks = 0
     rocks.extra_speed = (wave - 1) * EXTRA_SPEED_PER_WAVE
-    for _ in range(how_many):
-        x = ship.x + SAFE_DISTANCE + random.below(space.WIDTH - 2 * SAFE_DISTANCE)
-        rocks.add(Size.LARGE, x % space.WIDTH, random.below(space.HEIGHT), random.byte())
+    how_many = ROCKS_BY_WAVE[wave - 1]
+    for i in range(how_many):
+        distance = random.between(SAFE_DISTANCE, SAFE_DISTANCE * 3 // 2)
+        x = ship.x + distance if i % 2 else ship.x - distance
+        y = (2 * i + 1) * (space.HEIGHT // 2) // how_many
+        rocks.add(Size.LARGE, x % space.WIDTH, y, heading=random.byte())
 
 
 def keep_time() -> None:
-    """The bonus runs down, and the heartbeat quickens as it does."""
-    global bonus, ticks_to_lose_bonus, ticks_to_heartbeat, heartbeat
-    if ticks_to_lose_bonus == 0:
-        ticks_to_lose_bonus = 60
-        bonus = max(bonus - 10, 0)
-    ticks_to_lose_bonus -= 1
+    """The heartbeat quickens as the wave goes on."""
+    global wave_ticks, ticks_to_heartbeat, heartbeat
+    wave_ticks = min(wave_ticks + 1, 0xFFFF)  # the most that a u16 holds
     if ticks_to_heartbeat == 0:
-        ticks_to_heartbeat = 18 + min(bonus // 12, 36)
+        seconds = wave_ticks // TICKS_PER_SECOND
+        ticks_to_heartbeat = max(SLOWEST_HEARTBEAT_TICKS - seconds, FASTEST_HEARTBEAT_TICKS)
         heartbeat = 1 - heartbeat
         sounds.play(sounds.HEARTBEATS[heartbeat])
     ticks_to_heartbeat -= 1
+
+
+def finish_wave() -> None:
+    global bonus
+    seconds_saved = ROCKS_BY_WAVE[wave - 1] * PAR_SECONDS_PER_ROCK - wave_ticks // TICKS_PER_SECOND
+    bonus = max(seconds_saved, 0) * POINTS_PER_SECOND_SAVED
+    announce_next_wave()
+    if is_all_clear():
+        bonus += lives * POINTS_PER_LIFE_LEFT
+    add_points(bonus)
+    save.store()

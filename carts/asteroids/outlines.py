@@ -45,7 +45,7 @@ def carve(radius: int, seed: int) -> Outline:
     while True:
         # Edges that add up to nothing make a loop, and taken in order of direction, a convex one.
         edges = [
-            cmath.rect(0.3 + chance.random() ** 3, cmath.tau * (i + 2 * chance.random()) / CORNERS)
+            cmath.rect(0.2 + chance.random() ** 4, cmath.tau * (i + 2 * chance.random()) / CORNERS)
             for i in range(CORNERS)
         ]
         edges = sorted(_centred(edges), key=cmath.phase)
@@ -53,7 +53,7 @@ def carve(radius: int, seed: int) -> Outline:
         scale = radius * EIGHTHS_PER_PIXEL / max(map(abs, points))
         corners = [complex(int(point.real * scale), int(point.imag * scale)) for point in points]
         # Rounding can dent it, and chance can make a sliver.
-        if _is_convex(corners) and min(map(abs, corners)) > 0.7 * radius * EIGHTHS_PER_PIXEL:
+        if _is_convex(corners) and min(map(abs, corners)) > 0.68 * radius * EIGHTHS_PER_PIXEL:
             return Outline(Rom(i8, [int(z.real) for z in corners]), Rom(i8, [int(z.imag) for z in corners]))
 
 

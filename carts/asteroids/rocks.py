@@ -13,6 +13,7 @@ POOL_SIZE: Final = 16
 SHAPES: Final = 8
 NEWBORN_TICKS: Final = 24  # during which shots pass through, so that one burst cannot wipe out a family
 SUBPIXELS_PER_EIGHTH: Final = SUBPIXELS_PER_PIXEL // EIGHTHS_PER_PIXEL
+PITTED_CORNERS: Final = (0, 2, 7)  # a speck halfway to each of these shows how the rock spins
 FINE_STEPS: Final = 256  # to a step of angle, so that a rock can spin slowly
 
 
@@ -69,7 +70,7 @@ class Rock(Body):
         way_x, way_y = self.way_to(x, y)
         dx, dy = way_x // SUBPIXELS_PER_EIGHTH, way_y // SUBPIXELS_PER_EIGHTH
         radius = KINDS[self.size].radius * EIGHTHS_PER_PIXEL
-        if dx * dx + dy * dy > radius * radius:
+        if dx**2 + dy**2 > radius**2:
             return False
         # Turning one point back is cheaper than turning twelve corners forward.
         angle = self.fine_angle // FINE_STEPS
@@ -97,15 +98,17 @@ class Rock(Body):
             self.trace(xs, ys, across, down)
 
     def trace(self, xs: Array[i16], ys: Array[i16], across: i16, down: i16) -> None:
-        """Joins the corners. A newborn rock shows only the corners themselves."""
+        """Joins the corners. A newborn rock shimmers: it shows every other edge, in turn."""
         last_x, last_y = xs[CORNERS - 1] + across, ys[CORNERS - 1] + down
         for i in range(CORNERS):
             x, y = xs[i] + across, ys[i] + down
-            if self.newborn_ticks:
-                screen.pixel(x, y)
-            else:
+            if self.newborn_ticks == 0 or (i + self.newborn_ticks // 2) % 2 == 0:
                 screen.line(last_x, last_y, x, y)
             last_x, last_y = x, y
+        if self.size != Size.SMALL and not self.newborn_ticks:
+            x, y = self.pixel()
+            for i in PITTED_CORNERS:
+                screen.pixel((x + xs[i]) // 2 + across, (y + ys[i]) // 2 + down)
 
 
 def rotate(x: i8, y: i8, cosine: i16, sine: i16) -> tuple[i8, i8]:

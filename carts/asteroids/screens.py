@@ -12,7 +12,7 @@ MIDDLE: Final = screen.WIDTH // 2
 
 
 def title(show_prompt: bool) -> None:
-    screen.sprite(MIDDLE - LOGO.width // 2, 12, LOGO)
+    screen.sprite(MIDDLE - LOGO.width // 2, 11, LOGO)
     if game.record.high_score:
         caption(1, f"BEST {game.record.high_score}")
     if show_prompt:
@@ -21,15 +21,22 @@ def title(show_prompt: bool) -> None:
 
 
 def status() -> None:
-    screen.text(1, 1, f"{game.score}", font=SMALL_FONT)
+    score = f"{game.score}"
+    screen.fill_rect(0, 0, screen.text_width(score, font=SMALL_FONT) + 2, 7, Color.BLACK)
+    screen.text(1, 1, score, font=SMALL_FONT)
     for i in range(game.lives):
         screen.sprite(screen.WIDTH - (i + 1) * (LIFE.width + 1), 1, LIFE)
 
 
 def next_wave() -> None:
-    heading(12, "LAST WAVE" if game.wave == len(game.ROCKS_BY_WAVE) else f"WAVE {game.wave}")
+    if game.is_all_clear():
+        heading(12, "ALL CLEAR")
+    elif game.wave == len(game.ROCKS_BY_WAVE):
+        heading(12, "LAST WAVE")
+    else:
+        heading(12, f"WAVE {game.wave}")
     if game.bonus:
-        caption(46, f"TIME BONUS {game.bonus}")
+        caption(46, f"BONUS {game.bonus}")
 
 
 def paused() -> None:

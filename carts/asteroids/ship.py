@@ -10,15 +10,18 @@ from .space import TURN, Body, subpixels
 
 PICTURES: Final = load_sprite("ship.png", 11, 11)  # one for each direction, clockwise from the right
 RADIUS: Final = PICTURES.width // 2
-HULL: Final = ((0, 4), (98, 4), (-98, 4), (0, 0))  # angle and pixels to the nose, each wing tip, the middle
+# The points that a rock can hit, as an angle and pixels from the middle: nose, wings, and the middle itself.
+HULL: Final = ((0, 4), (100, 4), (-100, 4), (0, 0))
 
 UP: Final = TURN * 3 // 4
-TURN_SPEED: Final = 4
+TURN_SPEED: Final = 4  # steps of angle per tick
 THRUST: Final = subpixels(0.035)
-DRAG: Final = 128  # it loses one part in this many of its speed, each tick
+DRAG: Final = 32  # takes one part in this many of the speed
+DRAG_TICKS: Final = 4
 TOP_SPEED: Final = subpixels(1.1)
 EXHAUST_SPEED: Final = subpixels(0.6)
 SHIELD_TICKS: Final = 180
+SHIELD_BLINKING_TICKS: Final = 64  # its last
 SHIELD_RADIUS: Final = 7
 
 
@@ -26,6 +29,7 @@ class Ship(Body):
     alive: bool
     heading: u8
     turning_ticks: u8
+    coasting_ticks: u8
     shield_ticks: u8
 
     def launch(self) -> None:
@@ -37,8 +41,7 @@ class Ship(Body):
         self.steer()
         if buttons.held(Button.UP):
             self.thrust()
-        self.speed_x, self.speed_y = coast(self.speed_x), coast(self.speed_y)
-        self.drift()
+        self.coast()
         if buttons.held(Button.A):
             x, y = self.point_at(self.heading, RADIUS)
             bullets.fire(x, y, self.heading)
@@ -58,6 +61,14 @@ class Ship(Body):
         sparks.throw(x, y, u8(backwards + random.between(-16, 16)), EXHAUST_SPEED, lifetime=12)
         if not sound.is_playing():
             sounds.play(sounds.ENGINE)
+
+    def coast(self) -> None:
+        """Drag acts on every few ticks, and on every tick above the top speed."""
+        self.coasting_ticks = (self.coasting_ticks + 1) % DRAG_TICKS
+        too_fast = abs(self.speed_x) ** 2 + abs(self.speed_y) ** 2 > TOP_SPEED**2
+        if too_fast or self.coasting_ticks == 0:
+            self.speed_x, self.speed_y = dragged(self.speed_x), dragged(self.speed_y)
+        self.drift()
 
     def touches(self, rock: Rock) -> bool:
         for angle, pixels in HULL:
@@ -85,14 +96,13 @@ class Ship(Body):
     def draw_at(self, x: i16, y: i16) -> None:
         step = TURN // PICTURES.frames
         screen.sprite(x - RADIUS, y - RADIUS, PICTURES, u8(self.heading + step // 2) // step)
-        # The shield blinks for its last second.
-        if self.shield_ticks > 60 or self.shield_ticks % 12 >= 6:
+        if self.shield_ticks > SHIELD_BLINKING_TICKS or self.shield_ticks // 8 % 2 == 1:
             screen.circle(x, y, SHIELD_RADIUS)
 
 
-def coast(speed: i16) -> i16:
-    """Drag, which is the same in either direction, and a speed limit."""
-    size = min(abs(speed) - (abs(speed) + DRAG // 2) // DRAG, TOP_SPEED)
+def dragged(speed: i16) -> i16:
+    """Rounded towards zero, so that the ship comes to rest whichever way it flies."""
+    size = abs(speed) * (DRAG - 1) // DRAG
     return size if speed > 0 else -size
 
 

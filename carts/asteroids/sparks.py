@@ -4,7 +4,7 @@ from typing import Final
 
 from arduboy_sim.sdk import Array, i16, random, screen, u8, u16
 
-from . import particles
+from . import particles, space
 from .particles import Particle
 from .space import subpixels
 
@@ -23,6 +23,11 @@ def burst(x: u16, y: u16, count: u8, lifetime: u8) -> None:
     for _ in range(count):
         speed = random.between(SLOWEST_DEBRIS, FASTEST_DEBRIS)
         throw(x, y, random.byte(), speed, random.between(lifetime // 2, lifetime))
+
+
+def fireworks() -> None:
+    if random.one_in(24):
+        burst(random.below(space.WIDTH), random.below(space.HEIGHT), count=16, lifetime=40)
 
 
 def draw() -> None:
