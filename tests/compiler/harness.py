@@ -39,6 +39,7 @@ def say(text: str) -> None:
 def update() -> None:
     global finished
     finished = True
+    output[output_size] = 0  # so that a cart which reports nothing has these too
 
 def draw() -> None: ...
 """

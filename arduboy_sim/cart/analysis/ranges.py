@@ -47,6 +47,19 @@ def _stored(value: Range, type_: Type) -> Range:
     return value if type_ == ir.INT or within(value, range_of(type_)) else range_of(type_)
 
 
+def _same_value(first: ir.Expr, second: ir.Expr) -> bool:
+    """Whether two expressions are written alike, and only read and compute."""
+    if isinstance(first, ir.Convert) and first.type == ir.INT:
+        return _same_value(first.operand, second)
+    if isinstance(second, ir.Convert) and second.type == ir.INT:
+        return _same_value(first, second.operand)
+    if not isinstance(first, ir.Const | ir.Read | ir.Field | ir.Index | ir.Unary | ir.Binary | ir.Convert):
+        return False
+    details = ("__class__", "type", "value", "variable", "name", "operator")
+    alike = all(getattr(first, each, None) == getattr(second, each, None) for each in details)
+    return alike and all(map(_same_value, ir.operands(first), ir.operands(second)))
+
+
 class _Ranges(Flow[Range]):
     def __init__(self, function: ir.Function) -> None:
         super().__init__(function)
@@ -195,9 +208,7 @@ class _Ranges(Flow[Range]):
             return self.evaluate_control(node) or (0, 1)
         values = [self.evaluate(each) for each in ir.operands(node)]
         match node:
-            case ir.Binary(operator="*", left=ir.Read(variable=first), right=ir.Read(variable=second)) if (
-                first is second
-            ):
+            case ir.Binary(operator="*") if _same_value(node.left, node.right):
                 return BINARY["*"](*[UNARY["abs"](values[0])] * 2)
             case ir.Binary():
                 return BINARY[node.operator](*values)

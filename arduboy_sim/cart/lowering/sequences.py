@@ -1,6 +1,7 @@
 """All that can be looped over or searched, seen as a length and a way to get each item."""
 
 import ast
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import EnumMeta
@@ -10,7 +11,7 @@ from ...language.types import BOOL, TEXT, ArrayType, EnumType, PlaceType, RomTyp
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
 from .conversions import as_tuple, element_of, is_record, length_of, make_tuple
-from .operators import binary, choose, compare, logic
+from .operators import binary, choose, compare, fold, logic
 from .scope import Scope, after, again, node_of
 
 _LONGEST_CHAIN = 8
@@ -137,7 +138,7 @@ def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
         and isinstance(container, ir.Const)
         and not isinstance(container.value, Stored)
     ):
-        return constant(value.value in container.value)
+        return fold(scope, operator.contains, container, value)
     if container.type == TEXT and value.type != ir.CHAR and len(getattr(value, "value", "")) != 1:
         scope.refuse("`in` finds one character in a str, such as `name[i] in VOWELS`, not a longer str")
     setup: list[ir.Stmt] = []
