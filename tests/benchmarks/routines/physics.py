@@ -1,4 +1,4 @@
-"""Platformer physics: bodies that run, fall and stop at the tiles of a level. Positions are 12.4 fixed point."""
+"""Platformer physics: bodies run, fall and stop at the tiles of a level. Positions are 12.4 fixed point."""
 
 from typing import Final
 
