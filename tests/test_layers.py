@@ -1,0 +1,38 @@
+"""Imports run down the table in docs/architecture.md, and a cart needs only the SDK."""
+
+import ast
+import re
+from importlib.util import resolve_name
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+TABLE = re.findall(
+    r"^\| `arduboy_sim/(\w+)/` ", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE
+)
+LAYERS = [*TABLE, "errors", "paths", "_machine", "_kernels"]
+
+
+def layers_imported_by(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            source = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else None
+            for alias in node.names:
+                name = f"{resolve_name(source, package)}.{alias.name}" if source else alias.name
+                if name.startswith("arduboy_sim."):
+                    yield name.split(".")[1]
+
+
+def test_the_package_imports_downwards():
+    upwards = [
+        (str(path.relative_to(ROOT)), imported)
+        for path in ROOT.glob("arduboy_sim/*/**/*.py")
+        if "template" not in path.parts
+        for imported in layers_imported_by(path)
+        if LAYERS.index(imported) < LAYERS.index(path.relative_to(ROOT).parts[1])
+    ]
+    assert upwards == []
+
+
+def test_carts_import_only_the_sdk():
+    assert {each for path in ROOT.glob("carts/**/*.py") for each in layers_imported_by(path)} == {"sdk"}
