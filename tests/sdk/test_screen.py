@@ -1,0 +1,144 @@
+"""The screen's calls as a cart makes them, the frame rate, and what a cart pays for."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from arduboy_sim import Arduboy
+from arduboy_sim.cart import load_cart
+from arduboy_sim.compiler import compile_cart
+from arduboy_sim.errors import CartError, GameFaultError
+from arduboy_sim.kernels.draw import Color
+from arduboy_sim.machine import load_firmware
+from arduboy_sim.sdk import SMALL_FONT, Align
+from tests.kernels.canvas import X, Y
+from tests.kernels.test_draw import box_model, disc_model, line_model, triangle_model
+from tests.kernels.test_text import text_model
+
+# Each call, with the pixels that it covers.
+CALLS = {
+    "screen.pixel(3, 4, color)": box_model(3, 4, 1, 1),
+    "screen.line(-5, 3, 90, 70, color)": line_model(-5, 3, 90, 70),
+    "screen.rect(2, 3, 9, 7, color)": box_model(2, 3, 9, 7) ^ box_model(3, 4, 7, 5),
+    "screen.fill_rect(120, 60, 20, 20, color)": box_model(120, 60, 8, 4),
+    "screen.circle(9, 9, 1, color)": abs(X - 9) + abs(Y - 9) == 1,
+    "screen.fill_circle(9, 60, 12, color)": disc_model(9, 60, 12),
+    "screen.fill_triangle(1, 2, 50, 9, 20, 40, color)": triangle_model([(1, 2), (50, 9), (20, 40)]),
+    "screen.fill(color)": box_model(0, 0, 128, 64),
+    'screen.text(1, 2, f"{step:03d} a\\nb", color)': text_model(1, 2, ["008 a", "b"]),
+    'screen.text(64, 2, "Hi", color, align=Align.CENTER, scale=3, font=SMALL_FONT)': text_model(
+        64, 2, ["Hi"], SMALL_FONT, Align.CENTER, 3
+    ),
+    'screen.wrapped_text(1, 2, 30, "to be or", color, shown=7)': text_model(1, 2, ["to be", "o"]),
+    'screen.fill_rect(0, 0, screen.text_width("ab\\nc", scale=2), 1, color)': box_model(0, 0, 22, 1),
+}
+
+
+def test_every_call_in_every_color(start):
+    branches = "".join(f"\n            if step == {step}: {call}" for step, call in enumerate(CALLS))
+    console = start(f"""
+        step: u8 = 0
+        color: Color = Color.WHITE
+        def draw() -> None:
+            global step, color
+            screen.fill_rect(0, 0, 64, 64){branches}
+            step, color = 0, Color.WHITE
+    """)
+    console.tick()
+    for step, (call, covered) in enumerate(CALLS.items()):
+        for color in Color:
+            console.vars.step, console.vars.color = step, int(color)
+            console.tick()
+            expected = np.where(covered, X >= 64 if color == Color.INVERT else bool(color), X < 64)
+            assert (console.screen.ndarray == expected).all(), (call, color)
+
+
+def test_sprites_from_the_carts_folder(start, tmp_path):
+    art = np.random.default_rng(1).integers(0, 2, (5, 8), dtype=np.uint8)
+    Image.fromarray(art * 255).save(tmp_path / "art.png")
+    console = start("""
+        ART: Final = load_sprite("art.png", 4, 5)
+        def draw() -> None:
+            screen.sprite(0, 0, ART)
+            screen.sprite(ART.width, 0, ART, ART.frames - 1, flip_x=True)
+            screen.sprite(8, 0, ART, 1, flip_y=True)
+            screen.sprite(12, 0, ART, invert=True)
+    """)
+    console.tick()
+    first, second = art[:, :4], art[:, 4:]
+    assert (
+        console.screen.ndarray[:5, :16] == np.hstack([first, second[:, ::-1], second[::-1], 1 - first])
+    ).all()
+
+
+def test_the_raw_buffer_can_be_written_and_read(start):
+    console = start("""
+        def draw() -> None:
+            screen.buffer[130] |= 4
+            if screen.is_white(2, 10) and not screen.is_white(2, 11) and not screen.is_white(130, 2):
+                screen.pixel(0, 0)
+    """)
+    console.tick(2)
+    assert np.argwhere(console.screen.ndarray).tolist() == [[0, 0], [10, 2]]
+
+
+@pytest.mark.parametrize("rate", [1, 25, 30, 60])
+def test_the_frame_rate_changes_draws_but_not_updates(start, rate):
+    console = start("""
+        screen.set_frame_rate(20)
+        updates: u16 = 0
+        rate: u8 = 0
+        def update() -> None:
+            global updates, rate
+            updates += 1
+            if rate:
+                screen.set_frame_rate(rate)
+                rate = 0
+    """)
+    console.tick(60)
+    assert console.frames == 20
+    console.vars.rate = rate
+    console.tick(120)
+    assert (console.frames, console.vars.updates) == (20 + 2 * rate, 180)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("screen.set_frame_rate(61)", "1 to 60"),
+        ('screen.text(0, 0, "a", scale=0)', "1 to 15"),
+        ("random.between(2, 1)", "low <= high"),
+        ("eeprom.read(1024)", "end at 1023"),
+    ],
+)
+def test_host_mode_names_a_bad_argument(write_cart, call, message):
+    with pytest.raises(GameFaultError, match=message):
+        Arduboy(write_cart(f"def update() -> None: {call}"), host=True).tick()
+
+
+def test_a_missing_glyph_is_a_build_error(write_cart):
+    with pytest.raises(CartError, match="é"):
+        load_cart(write_cart('def draw() -> None: screen.text(0, 0, "café")'))
+
+
+def test_an_empty_cart_pays_for_nothing_that_it_does_not_use(write_cart):
+    firmware = load_firmware(compile_cart(load_cart(write_cart(""))).elf)
+    assert len(firmware.flash) <= 1148
+    assert firmware.static_ram <= 1056
+    assert not {"voices", "noise_read", "eeprom_read", "draw_pixel"} & {
+        each.name for each in firmware.symbols
+    }
+
+
+def test_the_manuals_example_plays_alike_in_both_modes(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "sdk.md").read_text(encoding="utf-8")
+    (tmp_path / "cart.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
+    chip, host = Arduboy(tmp_path, seed=5), Arduboy(tmp_path, seed=5, host=True)
+    for _ in range(200):
+        chip.button("right a")
+        host.button("right a")
+        assert chip.screen.ram == host.screen.ram
+    assert chip.vars.record.coins >= 2
