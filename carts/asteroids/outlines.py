@@ -52,13 +52,14 @@ def carve(radius: int, seed: int) -> Outline:
         points = _centred([sum(edges[:i], 0j) for i in range(CORNERS)])
         scale = radius * EIGHTHS_PER_PIXEL / max(map(abs, points))
         corners = [complex(int(point.real * scale), int(point.imag * scale)) for point in points]
-        # Rounding can dent it, and chance can make a sliver.
-        if _is_convex(corners) and min(map(abs, corners)) > 0.68 * radius * EIGHTHS_PER_PIXEL:
+        roundness = min(map(abs, corners)) / max(map(abs, corners))
+        if 0.62 < roundness < 0.75 and _is_convex(corners):  # whole numbers can dent it
             return Outline(Rom(i8, [int(z.real) for z in corners]), Rom(i8, [int(z.imag) for z in corners]))
 
 
 def _centred(points: list[complex]) -> list[complex]:
-    return [point - sum(points) / len(points) for point in points]
+    centre = sum(points) / len(points)
+    return [point - centre for point in points]
 
 
 def _is_convex(corners: list[complex]) -> bool:

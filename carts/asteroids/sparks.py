@@ -10,7 +10,7 @@ from .space import subpixels
 
 FADING_TICKS: Final = 8
 SLOWEST_DEBRIS: Final = subpixels(0.15)
-FASTEST_DEBRIS: Final = subpixels(0.8)
+FASTEST_DEBRIS: Final = subpixels(1.0)
 
 pool: Final = Array(Particle, 32)
 
@@ -26,8 +26,10 @@ def burst(x: u16, y: u16, count: u8, lifetime: u8) -> None:
 
 
 def fireworks() -> None:
-    if random.one_in(24):
-        burst(random.below(space.WIDTH), random.below(space.HEIGHT), count=16, lifetime=40)
+    """Near the left and right edges, where no panel hides them."""
+    if random.one_in(20):
+        x = random.between(-space.WIDTH // 6, space.WIDTH // 6) % space.WIDTH
+        burst(x, random.below(space.HEIGHT), count=16, lifetime=40)
 
 
 def draw() -> None:
