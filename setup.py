@@ -7,6 +7,7 @@ from setuptools import find_packages, setup
 BUNDLED = {
     "arduboy_sim.bundled.carts": "carts",
     "arduboy_sim.bundled.scenes": "scenes",
+    "arduboy_sim.bundled.template": "template",
     "arduboy_sim.bundled.native.device": "native/device",
     "arduboy_sim.bundled.native.kernels": "native/kernels",
 }

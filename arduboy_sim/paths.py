@@ -8,5 +8,6 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 
 CARTS = _ROOT / "carts"
 SCENES = _ROOT / "scenes"
+TEMPLATE = _ROOT / "template"
 DEVICE_SOURCES = _ROOT / "native" / "device"
 KERNEL_SOURCES = _ROOT / "native" / "kernels"

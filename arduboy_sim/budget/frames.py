@@ -70,6 +70,7 @@ class Pace(NamedTuple):
     """Where a cart stood as a frame ended."""
 
     rate: int  # frames a second
+    updates: int  # since power-on
     due: int  # frames that its updates have called for since power-on
     lost_ticks: int  # that it had no room to queue, since power-on
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..console.chip import ChipMode
 from ..console.game import CartGame, Game
-from ..console.playback import Playback
+from ..console.playback import MOST_UPDATES_A_FRAME, Playback
 from ..console.script import Script, read_script
 from ..errors import GameFaultError
 from ..footprint import RAM_LIMIT, Image
@@ -69,7 +69,8 @@ class Play:
     def frames(self) -> Iterator[int]:
         """Runs, pausing as each frame ends to give the cycle at which it did."""
         follow = self._follow_cart(self._game) if isinstance(self._game, CartGame) else None
-        while not (self._playback.done if self._ticks is None else self.machine.ticks >= self._ticks):
+        ended, pace = False, None
+        while not self._is_over(ended, pace):
             try:
                 ended = self._playback.step_to_frame()
             except GameFaultError as error:
@@ -87,11 +88,24 @@ class Play:
             return cart_frames(self.log, self._paces)
         return firmware_frames(self.log)
 
+    def _is_over(self, frame_ended: bool, pace: Pace | None) -> bool:
+        """A cart plays on to the frame that shows its last update, so that a slow one or a hang is seen."""
+        playback, ticks = self._playback, self._ticks
+        if pace is None:
+            return playback.done if ticks is None else self.machine.ticks >= ticks
+        if ticks is None:
+            last = playback.script.ticks
+            return (frame_ended and pace.updates >= last) or playback.position > last + MOST_UPDATES_A_FRAME
+        return self.machine.ticks >= ticks and (frame_ended or playback.position <= pace.updates + 1)
+
     def _follow_cart(self, game: CartGame) -> Iterator[Pace]:
         """Counts the frames that are due as `sdk.runtime` does: each update earns the frame rate."""
         counter = self._mode.address_of("ticks_updated")
-        updated, credit = 0, TICKS_PER_SECOND - 1
+        updates, credit = 0, TICKS_PER_SECOND - 1
         while True:
-            rate, before, updated = frame_rate(game, self.machine), updated, self.machine.memory[counter]
-            credit += rate * ((updated - before) % 256)
-            yield Pace(rate, credit // TICKS_PER_SECOND, self.machine.ticks - self._playback.position)
+            rate, fresh = frame_rate(game, self.machine), (self.machine.memory[counter] - updates) % 256
+            updates += fresh
+            credit += rate * fresh
+            yield Pace(
+                rate, updates, credit // TICKS_PER_SECOND, self.machine.ticks - self._playback.position
+            )

@@ -7,7 +7,7 @@ from functools import cache
 
 from ..console.game import Game
 from ..errors import GameFaultError, OverBudgetError
-from ..footprint import GAME_CODE, Image, Label, Line
+from ..footprint import Image, Label, Line, game_line
 from ..machine import Call, Profile
 from .frames import FrameStats, FrameTime
 from .play import Plan, Play, fits_the_chip, image_of
@@ -68,11 +68,11 @@ def profile_run(game: Game, plan: Plan) -> RunProfile:
     parts = {end: play.machine.take_profile() for end in play.frames() if end in marks}
     del parts[start]
     image = image_of(game)
-    whole, alone = _costs(image, parts.values()), _costs(image, [parts[worst.end]])
+    whole, alone = costs_of(image, parts.values()), costs_of(image, [parts[worst.end]])
     return RunProfile(name, image.is_cart, frames, whole, worst, alone, first.faults)
 
 
-def _costs(image: Image, profiles: Iterable[Profile]) -> Costs:
+def costs_of(image: Image, profiles: Iterable[Profile]) -> Costs:
     lines_at = cache(image.lines_at)
 
     @cache
@@ -91,14 +91,5 @@ def _costs(image: Image, profiles: Iterable[Profile]) -> Costs:
             costs.own[stack[-1].function] += cycles
             for function in {line.function for line in stack}:
                 costs.inclusive[function] += cycles
-            costs.lines[_line_of_the_game(stack)] += cycles
+            costs.lines[game_line(stack)] += cycles
     return costs
-
-
-def _line_of_the_game(stack: tuple[Line, ...]) -> Line | None:
-    for line in reversed(stack):
-        function = line.function
-        if function.group == GAME_CODE and function.file:
-            # Code that the optimiser has merged from several lines has none, and goes to the definition.
-            return line if line.number else Line(function, function.file, function.line)
-    return None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arduboy_sim.budget.output.blocks import shown
 from arduboy_sim.cli._options import FILE, scene_option
 from arduboy_sim.console.chip import ChipMode
 from arduboy_sim.console.files import write_file
@@ -34,11 +35,23 @@ _FORMATS: dict[str, Callable[[CartGame], bytes]] = {
 }
 
 
+def _print_advice(game: CartGame) -> None:
+    sources = {source.path: source for source in game.cart.program.package.sources.values()}
+    for file, line, message in game.build.advice:
+        click.echo(shown(f"{file}:{line}: {message}"))
+        click.echo(f"    {shown(sources[file].line(line).strip())}")
+    if game.build.advice:
+        click.echo("`arduboy-sim profile` ranks these lines by the cycles that they take.")
+    else:
+        click.echo("No line needs 32-bit arithmetic or a real division.")
+
+
 @click.command()
 @click.argument("cart")
 @scene_option
 @click.option("-o", "--output", type=FILE, help="A .hex, .elf, .arduboy or .c file.  [default: NAME.hex]")
-def build(cart: str, scene: Path | None, output: Path | None) -> None:
+@click.option("-v", "--verbose", is_flag=True, help="List the lines whose arithmetic is slow on the chip.")
+def build(cart: str, scene: Path | None, output: Path | None, verbose: bool) -> None:
     """Build a cart into firmware for a real Arduboy."""
     target = resolve_target(cart, scene)
     output = output or Path(f"{target.name}.hex")
@@ -49,6 +62,8 @@ def build(cart: str, scene: Path | None, output: Path | None) -> None:
     game = load_game(target)
     assert isinstance(game, CartGame)
     write_file(output, _FORMATS[output.suffix.lower()](game))
+    if verbose:
+        _print_advice(game)
     click.echo(
         f"Wrote {click.format_filename(output)}: ROM {len(game.firmware.flash):,} of {CART_ROM_LIMIT:,} B"
     )

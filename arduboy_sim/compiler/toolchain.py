@@ -16,6 +16,7 @@ from . import cache
 C_FLAGS = (
     *("--target=avr", "-mmcu=atmega32u4", "-ffreestanding", "-nostdinc", "-g", "-fdebug-compilation-dir=."),
     *("-Oz", "-ffunction-sections", "-fdata-sections", "-fwrapv", "-fno-strict-aliasing", "-fno-jump-tables"),
+    "-fno-finite-loops",  # C may assume that a loop ends, and drop it; Python may not
     # Working out a loop's result in closed form can call for 64-bit arithmetic, which nothing supplies.
     *("-mllvm", "-replexitval=never"),
 )

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from arduboy_sim.console.chip import ChipMode
 from arduboy_sim.console.game import Game
 from arduboy_sim.console.host import HostMode
-from arduboy_sim.console.playback import Playback
+from arduboy_sim.console.playback import MOST_UPDATES_A_FRAME, STUCK_SECONDS, Playback
 from arduboy_sim.console.script import Script
+from arduboy_sim.errors import GameFaultError
 
 
 class FramePair(NamedTuple):
@@ -24,11 +25,13 @@ class LockStep:
     While a pair is out, `chip` and `host` both stand at the end of that frame.
     """
 
-    def __init__(self, game: Game, script: Script, seed: int | None = None) -> None:
+    def __init__(
+        self, game: Game, script: Script, seed: int | None = None, stuck_seconds: int = STUCK_SECONDS
+    ) -> None:
         seed = (script.seed or 0) if seed is None else seed
         self.host = HostMode(game, seed)
         self.chip = ChipMode(game, seed)
-        self._playback = Playback(self.chip, script)
+        self._playback = Playback(self.chip, script, stuck_seconds)
         self._update_counter = self.chip.address_of("ticks_updated")
 
     @property
@@ -37,14 +40,21 @@ class LockStep:
 
     def frames(self, updates: int | None = None) -> Iterator[FramePair]:
         """Up to the first frame after that many updates, or after the script's last."""
-        script = self._playback.script
-        last = script.ticks if updates is None else updates
-        ended = True
-        while self.updates < last or not ended:
-            ended = self._playback.step_to_frame()
-            for _ in range((self.chip.machine.memory[self._update_counter] - self.updates) % 256):
-                self.host.buttons = script.buttons_at(self.updates)
-                self.host.update()
-            if ended:
-                self.host.draw()
-                yield FramePair(self.updates, self.chip.screen_ram, self.host.screen_ram)
+        last = self._playback.script.ticks if updates is None else updates
+        while self.updates < last:
+            self.lead()
+            self.follow()
+            yield FramePair(self.updates, self.chip.screen_ram, self.host.screen_ram)
+
+    def lead(self) -> None:
+        """Runs the firmware to the end of its next frame. Raises GameFaultError if that never comes."""
+        while not self._playback.step_to_frame():
+            if self._playback.position - self.updates > MOST_UPDATES_A_FRAME:
+                raise GameFaultError(f"{self.chip.game.target.name}'s firmware has stopped drawing")
+
+    def follow(self) -> None:
+        """Runs in host mode the updates that the firmware has begun, and at least one, and then draws."""
+        for _ in range((self.chip.machine.memory[self._update_counter] - self.updates) % 256 or 1):
+            self.host.buttons = self._playback.script.buttons_at(self.updates)
+            self.host.update()
+        self.host.draw()

@@ -11,13 +11,16 @@ from arduboy_sim.errors import GameFaultError
 from arduboy_sim.machine import TICKS_PER_SECOND, tick_start
 
 STUCK_SECONDS = 10
+# Even at one frame a second, with a full queue, a cart's frame comes sooner than this.
+MOST_UPDATES_A_FRAME = 120
 
 
 class Playback:
     """The script's tick 0 is the game's next. `position` counts the ticks that the game has taken since."""
 
-    def __init__(self, mode: Mode, script: Script) -> None:
+    def __init__(self, mode: Mode, script: Script, stuck_seconds: int = STUCK_SECONDS) -> None:
         self.position = 0
+        self._stuck_seconds = stuck_seconds
         self.script = script
         self._mode = mode
         self._clock = mode.input_clock
@@ -55,8 +58,8 @@ class Playback:
         if (clock := self._mode.input_clock) != self._clock:
             self._clock, self._moved_at = clock, self._mode.ticks
             self.position += 1
-        elif self._mode.ticks - self._moved_at > STUCK_SECONDS * TICKS_PER_SECOND:
+        elif self._mode.ticks - self._moved_at > self._stuck_seconds * TICKS_PER_SECOND:
             raise GameFaultError(
-                f"{self._mode.game.target.name} has not finished an update for {STUCK_SECONDS} "
+                f"{self._mode.game.target.name} has not finished an update for {self._stuck_seconds} "
                 "emulated seconds; `arduboy-sim check` finds the line of an endless loop"
             )

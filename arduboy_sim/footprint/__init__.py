@@ -1,6 +1,6 @@
 """What an image takes, read without running it: ROM, static RAM, and the deepest that its stack can get."""
 
-from .image import Image, Line, Span
+from .image import Image, Line, Span, game_line
 from .measure import (
     CART_ROM_LIMIT,
     EEPROM_LIMIT,
@@ -28,6 +28,7 @@ __all__ = [
     "Label",
     "Line",
     "Span",
+    "game_line",
     "group_sizes",
     "measure",
     "prove_stack",

@@ -1,6 +1,6 @@
 """A program with all that is known of where its bytes came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -8,8 +8,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ..machine import RAM_START, Firmware, Symbol
-from .dwarf import DebugInfo, Declaration, read_debug_info
-from .names import RUNTIME, Label, Source, label_of
+from .dwarf import DebugInfo, Declaration, Place, read_debug_info
+from .names import GAME_CODE, RUNTIME, Label, Source, label_of
 
 UNNAMED = Label("(unnamed data and padding)", RUNTIME)
 
@@ -18,6 +18,17 @@ class Line(NamedTuple):
     function: Label
     file: str | None = None
     number: int | None = None
+
+
+def game_line(stack: Sequence[Line]) -> Line | None:
+    """The innermost of these lines that is the game's own."""
+    for line in reversed(stack):
+        function = line.function
+        if function.group == GAME_CODE and function.file:
+            # Code that the optimiser has merged or moved has no line here, and goes to the definition.
+            placed = line.number and line.file == function.file
+            return line if placed else Line(function, function.file, function.line)
+    return None
 
 
 class Span(NamedTuple):
@@ -41,7 +52,7 @@ class Image:
     def lines_at(self, address: int) -> tuple[Line, ...]:
         """The function that holds an instruction, then those inlined there. Empty if it has no name."""
         if places := self._debug.places.get(address & ~1):
-            return tuple(Line(self._label(place.function), place.file, place.line) for place in places)
+            return tuple(map(self._line, places))
         symbol = self._flash_symbols[address] if address < len(self._flash_symbols) else None
         if symbol is None:
             return ()
@@ -107,6 +118,11 @@ class Image:
                 count = min(symbol.size, size - first)
                 owners[first : first + max(count, 0)] = [symbol] * count
         return owners
+
+    def _line(self, place: Place) -> Line:
+        """The debug information may have shortened the path of a cart's file; its label has it in full."""
+        label = self._label(place.function)
+        return Line(label, label.file if place.file == place.function.file else place.file, place.line)
 
     def _initialised_size(self) -> int:
         end = self.firmware.symbol("__data_end")

@@ -30,6 +30,10 @@ class Call(NamedTuple):
     through: tuple[str, ...]  # the functions, inlined or jumped to, on the way to the next call
     interrupt: bool  # whether it is entered by an interrupt
 
+    @property
+    def name(self) -> str:
+        return " > ".join((self.function, *self.through))
+
 
 @dataclass(frozen=True)
 class Footprint:

@@ -32,7 +32,7 @@ def require_fit(
                 mark.touch()
         else:
             footprint = measure(Image(firmware, elf, sources))
-            calls = " > ".join(name for call in footprint.chain for name in (call.function, *call.through))
+            calls = " > ".join(call.name for call in footprint.chain)
             variables = [(item.label.name, item.size) for item in footprint.ram_items]
             problems += _overrun("ROM", CART_ROM_LIMIT, ((i.label.name, i.size) for i in footprint.rom_items))
             problems += _overrun(

@@ -18,7 +18,9 @@ def overview(report: Report) -> Iterator[Block]:
     if run is None:
         played = "not run, as it is too large for the chip"
     else:
-        played = f"{run.seconds:,.4g} s " + (f"of {run.script.name}" if run.script else "with no buttons")
+        played = f"{round(run.seconds, 1):,.10g} s " + (
+            f"of {run.script.name}" if run.script else "with no buttons"
+        )
     yield Heading(f"{report.name}: {'FAILS' if report.failures else 'fits'} ({played})")
     yield Meters(list(_meters(report)))
     yield from (Note(failure, is_failure=True) for failure in report.failures)
@@ -36,9 +38,7 @@ def details(report: Report, most: int) -> Iterator[Block]:
     total = 0
     for call in footprint.chain:
         total += call.size
-        rows.append(
-            (call.size, total, "interrupt: " * call.interrupt + " > ".join((call.function, *call.through)))
-        )
+        rows.append((call.size, total, "interrupt: " * call.interrupt + call.name))
     title = "Deepest stack" if footprint.stack.bound is not None else "Deepest stack that could be followed"
     yield Table(title, ("Bytes", "Total", "Call"), rows)
 

@@ -4,7 +4,7 @@ import linecache
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from ...footprint import Line
+from ...footprint import GAME_CODE, Line
 from ..document import SCHEMA, Json
 from ..profile import Costs, RunProfile
 from .blocks import Block, Cell, Heading, Note, Table
@@ -70,12 +70,13 @@ def profile_document(profile: RunProfile, advice: Advice) -> Json:
     }
 
 
-def _tables(costs: Costs, frames: int, title: str, quote: bool, most: int) -> Iterator[Table]:
+def _tables(costs: Costs, frames: int, title: str, is_cart: bool, most: int) -> Iterator[Table]:
     def figures(cycles: int) -> tuple[Cell, Cell]:
         return round(cycles / frames), cycles / costs.total
 
-    # Those that cost most by themselves, and the callers that add up to most.
-    chosen = {label for counter in (costs.own, costs.inclusive) for label, _ in counter.most_common(most)}
+    # Those that cost most by themselves, and the callers that add up to most: of a cart, its own.
+    callers = [label for label, _ in costs.inclusive.most_common() if label.group == GAME_CODE or not is_cart]
+    chosen = {*callers[:most], *(label for label, _ in costs.own.most_common(most))}
     rows: list[tuple[Cell, ...]] = [
         (*figures(cycles), *figures(costs.own[label]), label.name, source_of(label))
         for label, cycles in costs.inclusive.most_common()
@@ -85,7 +86,7 @@ def _tables(costs: Costs, frames: int, title: str, quote: bool, most: int) -> It
 
     lines = [(line, cycles) for line, cycles in costs.lines.most_common() if line]
     if lines:
-        rows = [(*figures(cycles), *_describe(line, quote)) for line, cycles in lines[:most]]
+        rows = [(*figures(cycles), *_describe(line, is_cart)) for line, cycles in lines[:most]]
         if rest := lines[most:]:
             rows.append((*figures(sum(cycles for _, cycles in rest)), "", f"({len(rest):,} other lines)"))
         rows.append((*figures(costs.lines[None]), "", "(outside the game's code: the display, interrupts)"))

@@ -1,0 +1,150 @@
+"""Replays a bug a line at a time, to tell it at the cart's own line."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ..budget.play import stack_peak
+from ..budget.profile import costs_of
+from ..console.chip import ChipMode
+from ..console.lockstep import LockStep
+from ..console.playback import Playback
+from ..console.script import Script
+from ..errors import GameFaultError
+from ..footprint import measure
+from .differences import Difference, different_pixel, different_variable
+from .rig import Kind, Rig, Symptom
+from .tracing import CartLine, ChipLines, SteppedChip, cart_line, host_lines
+
+# Stepping is slow, so a frame is followed only this far.
+_MOST_TICKS_FOLLOWED = 120
+
+
+def describe(rig: Rig, script: Script, symptom: Symptom) -> str:
+    line = None
+    match symptom.kind:
+        case Kind.HOST_FAULT | Kind.ENDLESS_LOOP:
+            return symptom.message
+        case Kind.STUCK_FIRMWARE:
+            text = "the firmware stops drawing, though host mode goes on"
+            line = _busiest_line(rig, script, symptom.frames)
+        case Kind.CHIP_FAULT:
+            text = symptom.message
+            line = _first_line(rig, script, symptom.frames, lambda chip: bool(chip.faults))
+        case Kind.STACK:
+            text = _stack_text(rig)
+            line = _first_line(
+                rig, script, symptom.frames, lambda chip: stack_peak(chip.machine) > rig.stack_limit
+            )
+        case Kind.DIFFERENT_FRAME:
+            text, line = _difference(rig, script)
+    return line.message(text) if line else f"{rig.game.target.path}: {text}"
+
+
+def _stack_text(rig: Rig) -> str:
+    if rig.stack_limit < rig.stack_room:
+        return f"the stack passes its proved bound of {rig.stack_limit:,} B"
+    largest = max(measure(rig.image).chain, key=lambda call: call.size)
+    return (
+        f"the stack outgrows the {rig.stack_room:,} B of RAM that the variables leave it; "
+        f"{largest.name} takes {largest.size:,} B of it"
+    )
+
+
+def _difference(rig: Rig, script: Script) -> tuple[str, CartLine | None]:
+    """A variable that went astray earlier is the likelier cause, so it is blamed before any drawing."""
+    step = rig.power_on(script)
+    for pair in step.frames():
+        found = different_variable(rig.game, step)
+        if found or pair.host != pair.firmware:
+            break
+    frames = step.host.frames - 1
+    if found:
+        text = f"the two modes draw different frames. After tick {step.updates - 1:,},"
+    else:
+        text, found = "the two modes draw different frames:", different_pixel(rig.game, step)
+    line = _host_writer(rig, script, frames, found) or _chip_writer(rig, script, frames, found)
+    return f"{text} {found.text}", line
+
+
+class _Writer:
+    """Notes the last line during which a gauge changed to `value`."""
+
+    def __init__(self, gauge: Callable[[], Any], value: Any) -> None:
+        self.line: CartLine | None = None
+        self._gauge, self._value = gauge, value
+        self._running: CartLine | None = None
+        self._reading = gauge()
+
+    def visit(self, line: CartLine | None, *_: object) -> None:
+        if line != self._running:
+            before, self._reading = self._reading, self._gauge()
+            if self._running and before != self._reading == self._value:
+                self.line = self._running
+            self._running = line
+
+
+def _host_writer(rig: Rig, script: Script, frames: int, difference: Difference) -> CartLine | None:
+    step: LockStep = rig.power_on(script)
+    for _ in range(frames):
+        rig.next_frame(step)
+    writer = _Writer(difference.gauge(step.host), difference.in_host)
+    step.lead()
+    with host_lines(rig.game.cart, writer.visit):
+        step.follow()
+    return writer.line
+
+
+def _chip_writer(rig: Rig, script: Script, frames: int, difference: Difference) -> CartLine | None:
+    replay = _ChipReplay(rig, script, frames)
+    writer = _Writer(difference.gauge(replay.chip), difference.on_chip)
+    replay.step_through_frame(writer.visit)
+    return writer.line
+
+
+def _first_line(rig: Rig, script: Script, frames: int, wrong: Callable[[ChipMode], bool]) -> CartLine | None:
+    """The line during which it goes wrong or, if that is outside the cart's code, the next to run."""
+    replay = _ChipReplay(rig, script, frames)
+    running = found = None
+
+    def visit(line: CartLine | None) -> None:
+        nonlocal running, found
+        if found is None and running and wrong(replay.chip):
+            found = running
+        running = line
+
+    replay.step_through_frame(visit, until=lambda: found is not None)
+    return found
+
+
+def _busiest_line(rig: Rig, script: Script, frames: int) -> CartLine | None:
+    """Where the firmware spends most of the ticks that follow that many frames."""
+    chip = ChipMode(rig.game, script.seed or 0)
+    playback = Playback(chip, script)
+    chip.machine.start_profile()
+    while chip.frames < frames:
+        playback.step_to_frame()
+    chip.machine.take_profile()
+    playback.run(_MOST_TICKS_FOLLOWED)
+    lines = costs_of(rig.image, [chip.machine.take_profile()]).lines
+    return cart_line(rig.game.cart, lines.most_common(1)[0][0])
+
+
+class _ChipReplay:
+    """The firmware by itself, after that many frames."""
+
+    def __init__(self, rig: Rig, script: Script, frames: int) -> None:
+        self.chip = SteppedChip(rig.game, script.seed or 0)
+        self._lines = ChipLines(rig.game.cart, rig.image, self.chip.machine)
+        self._playback = Playback(self.chip, script)
+        while self.chip.frames < frames:
+            self._playback.step_to_frame()
+
+    def step_through_frame(
+        self, visit: Callable[[CartLine | None], None], until: Callable[[], bool] = lambda: False
+    ) -> None:
+        self.chip.visit = lambda: visit(self._lines.next())
+        with suppress(GameFaultError):
+            for _ in range(_MOST_TICKS_FOLLOWED):
+                if self._playback.step_to_frame() or until():
+                    return

@@ -1,0 +1,132 @@
+"""Plays scripts on a cart in both modes, and stops at the first sign of a bug."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..budget.play import image_of, stack_peak
+from ..cart.program import root_of
+from ..console.game import CartGame
+from ..console.lockstep import LockStep
+from ..console.playback import STUCK_SECONDS
+from ..console.script import Script
+from ..errors import GameFaultError
+from ..footprint import RAM_LIMIT, prove_stack
+from ..host.faults import CartFaultError
+from ..language import Array, Struct
+from .loops import endless_loop
+
+# How far host mode follows the firmware into a loop: in all, enough for a 16-bit counter to overflow.
+_LINES_PER_STUCK_SECOND = 30_000
+
+
+class Kind(Enum):
+    HOST_FAULT = auto()  # a value that does not fit, a bad index, a zero divisor or a failed assertion
+    ENDLESS_LOOP = auto()
+    STUCK_FIRMWARE = auto()  # where host mode is not
+    STACK = auto()
+    CHIP_FAULT = auto()
+    DIFFERENT_FRAME = auto()
+
+
+class Symptom(NamedTuple):
+    """`message` is whole if host mode found the bug. For the rest, `blame.describe` finds the line."""
+
+    kind: Kind
+    ticks: int  # the updates begun
+    frames: int  # the frames finished before it
+    stuck: bool  # whether the firmware was
+    place: object = None
+    message: str = ""
+
+    def is_like(self, other: "Symptom") -> bool:
+        """What host mode makes of a hang depends on how long it is given, so all hangs are alike."""
+        return (self.stuck and other.stuck) or (self.kind, self.place) == (other.kind, other.place)
+
+
+class Rig:
+    """Takes over a freshly built game, and puts its variables back for each script."""
+
+    def __init__(self, game: CartGame) -> None:
+        self.game = game
+        self.image = image_of(game)
+        self.stack_bound = prove_stack(game.firmware).bound
+        self.stack_room = RAM_LIMIT - (game.firmware.static_ram or 0)
+        self.stack_limit = min(self.stack_room, self.stack_bound or RAM_LIMIT)
+        self.stack_peak = 0
+        program = game.cart.program
+        self._globals = [(each, each.namespace[each.key]) for each in program.variables.values()]
+        values = (*program.objects, *(value for _, value in self._globals))
+        places = (root_of(value) for value in values if isinstance(value, Struct | Array))
+        self._memory = [(place._view_, bytes(place._view_)) for place in places]
+
+    def power_on(self, script: Script, stuck_seconds: int = STUCK_SECONDS) -> LockStep:
+        for variable, value in self._globals:
+            variable.namespace[variable.key] = value
+        for view, content in self._memory:
+            view[:] = content
+        sdk = self.game.cart.sdk
+        sdk.hardware.BOARD = sdk.board.Board()
+        return LockStep(self.game, script, stuck_seconds=stuck_seconds)
+
+    def play(
+        self,
+        script: Script,
+        stuck_seconds: int = STUCK_SECONDS,
+        go_on: Callable[[int], bool] = lambda ticks: True,
+    ) -> Symptom | None:
+        """To the script's end, or until `go_on`, which is told the updates so far after each good frame."""
+        step = self.power_on(script, stuck_seconds)
+        while step.updates < script.ticks:
+            if symptom := self.next_frame(step, stuck_seconds):
+                return symptom
+            if not go_on(step.updates):
+                break
+        self.stack_peak = max(self.stack_peak, stack_peak(step.chip.machine))
+        return None
+
+    def next_frame(self, step: LockStep, stuck_seconds: int = STUCK_SECONDS) -> Symptom | None:
+        """Causes come before effects: after a bad index or a stack overflow the firmware may do anything."""
+        machine, frames, stuck = step.chip.machine, step.host.frames, False
+
+        def symptom(kind: Kind, place: object = None, message: str = "") -> Symptom:
+            return Symptom(kind, step.updates, frames, stuck, place, message)
+
+        try:
+            step.lead()
+        except GameFaultError:
+            stuck = True
+        try:
+            if not stuck:
+                step.follow()
+            elif loop := endless_loop(self.game.cart, step.follow, stuck_seconds * _LINES_PER_STUCK_SECOND):
+                text = f"an endless loop: it is still running after {stuck_seconds} emulated seconds"
+                return symptom(Kind.ENDLESS_LOOP, loop, loop.message(text))
+        except CartFaultError as error:
+            return symptom(Kind.HOST_FAULT, (error.file, error.line), str(error))
+        if stack_peak(machine) > self.stack_limit:
+            return symptom(Kind.STACK)
+        if machine.faults:
+            return symptom(Kind.CHIP_FAULT, machine.faults[0].pc, f"a fault on the chip: {machine.faults[0]}")
+        if stuck:
+            return symptom(Kind.STUCK_FIRMWARE)
+        return None if step.chip.screen_ram == step.host.screen_ram else symptom(Kind.DIFFERENT_FRAME)
+
+
+class _Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextmanager
+def unattended() -> Iterator[None]:
+    """A cart's `print` and `breakpoint` do nothing in here, as on the chip."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        with redirect_stdout(_Nowhere()):
+            yield
+    finally:
+        sys.breakpointhook = hook
