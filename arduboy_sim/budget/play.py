@@ -76,7 +76,7 @@ class Play:
             except GameFaultError as error:
                 self._stuck.append(str(error))
                 return
-            pace = follow and next(follow)
+            pace = next(follow) if follow else None
             if ended:
                 self._paces += [pace] * (len(self.log) - len(self._paces)) if pace else []
                 yield self.log[-1].end
