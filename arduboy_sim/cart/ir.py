@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass, field
+from functools import cache
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from ..language.foreign import Foreign
 from ..language.types import BOOL, NONE, U8, IntType, NumberType, PlaceType, Type
@@ -51,13 +52,17 @@ NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 @dataclass(eq=False)
 class Variable:
-    """A module's name for state: a number or reference that functions rebind, a Struct or an Array."""
+    """A module's name for state: a number or reference that functions rebind, a Struct or an Array.
+
+    A str that is given text from the stack keeps a copy: analysis sets `buffer` to its most characters.
+    """
 
     name: str
     type: Type
     namespace: dict[str, Any]
     key: str
     at: Location
+    buffer: int | None = None
 
 
 @dataclass(eq=False)
@@ -362,26 +367,40 @@ class Function:
     results: list[Local] = field(default_factory=list)
     result_type: Type = NONE
     body: list[Stmt] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)  # all that are under the body
     checks: Checks = field(default_factory=Checks)
     writes: bool = True
     # Set by analysis: sites whose memory the caller provides, and those that a local refers to.
     returned_sites: list[Site] = field(default_factory=list)
     kept_sites: set[Site] = field(default_factory=set)
 
+    def define(self, body: list[Stmt]) -> None:
+        self.body, self.nodes = body, walk(body)
 
-def children(node: Node) -> Iterator[Node]:
+
+@cache
+def _branches(kind: Any) -> list[str]:
+    """The fields of a kind of node that hold other nodes."""
+    declared = getattr(kind, "__dataclass_fields__", {}).values()
+    return [
+        each.name for each in declared if re.fullmatch(r"(list\[)?(Expr|Stmt|Piece|Call)]?", str(each.type))
+    ]
+
+
+def children(node: Node) -> list[Node]:
     """The nodes directly under this one, in the order of evaluation."""
-    for value in vars(node).values():
-        if isinstance(value, Node):
-            yield value
-        elif type(value) is list and not isinstance(node, Const):
-            yield from (each for each in value if isinstance(each, Node))
+    found: list[Node] = []
+    for name in _branches(cast(Any, node.__class__)):
+        value = getattr(node, name)
+        found += value if value.__class__ is list else [value]
+    return found
 
 
 def operands(node: Node) -> list[Expr]:
     """The expressions directly under a node that holds no statements."""
-    found = (each.value if isinstance(each, Piece) else each for each in children(node))
-    return [each for each in found if isinstance(each, Expr)]
+    return (
+        [each.value for each in node.pieces] if isinstance(node, Format) else cast(list[Expr], children(node))
+    )
 
 
 def assigned_by(node: Node) -> list[Local]:

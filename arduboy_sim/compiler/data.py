@@ -77,6 +77,15 @@ class Data:
             self.definitions.append(f"{self.declare(variable.type, symbol)} = {first};")
         return self._symbols[variable]
 
+    def buffer(self, variable: Variable) -> str:
+        """Where a str keeps its copy of text from the stack."""
+        assert variable.buffer is not None
+        key = variable, "buffer"
+        if key not in self._symbols:
+            symbol = self._symbol(key, label_at(variable.at, variable.key), False)
+            self.definitions.append(f"static char {symbol}[{variable.buffer + 1}];")
+        return self._symbols[key]
+
     def _symbol(self, key: Any, label: Label, in_flash: bool) -> str:
         symbol = self._symbols[key] = self._names.fresh(label.name, label.source.module)
         self._items[symbol] = item_for(label, in_flash)

@@ -72,8 +72,9 @@ class Expressions:
         return self._data.reference(node.value)
 
     def in_order(self, nodes: list[ir.Expr]) -> list[Code]:
-        changing = [position for position, node in enumerate(nodes) if not self.is_stable(node)]
-        early = changing[:-1] if any(map(ir.has_effect, nodes)) else []
+        early = []
+        if any(map(ir.has_effect, nodes)):
+            early = [position for position, node in enumerate(nodes) if not self.is_stable(node)][:-1]
         codes = []
         for position, node in enumerate(nodes):
             code = self.value(node)

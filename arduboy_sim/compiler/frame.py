@@ -31,7 +31,7 @@ class Frame:
         self.brief_storage: list[str] = []
         """Declarations of memory that only the statement being written needs."""
         self.breaks: list[str] = []
-        nested = (each for each in ir.walk(function.body) if isinstance(each, ir.Block))
+        nested = (each for each in function.nodes if isinstance(each, ir.Block))
         self.rebound_in_expressions = {
             each.local
             for each in ir.walk([statement for block in nested for statement in block.body])

@@ -83,6 +83,9 @@ class Statements:
         fixed = expressions.is_stable(node.value) or all(map(expressions.is_stable, ir.operands(node.target)))
         if not fixed and (ir.has_effect(node.value) or ir.has_effect(node.target)):
             value = self._frame.temporary(node.target.type, value)
+        variable = getattr(node.target, "variable", None)
+        if variable and variable.buffer is not None and not isinstance(node.value, ir.Const):
+            value = call("py_keep_text", self._frame.data.buffer(variable), value)
         self._frame.write(f"{expressions.place(node.target)} = {value};")
 
     def _copy(self, node: ir.Copy) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from ..language.c_types import number_type
 from ..language.types import I16, I32, U8, U16, U32, IntType
@@ -29,6 +30,8 @@ signed sizeof static static_assert struct switch thread_local true typedef typeo
 unreachable unsigned void volatile while Text text_char"""
 # What the compiler, its headers, cart_support.h or a global of the cart may be called.
 _TAKEN = re.compile(rf"{'|'.join(_KEYWORDS.split())}|(py|rom|cart)_.*[^_]|.*_t|[A-Z][A-Z0-9_]*[A-Z0-9]")
+_ESCAPED = {byte: f"\\{byte:03o}" for byte in (*range(32), *range(127, 256))}
+_ESCAPED |= {ord("\n"): "\\n"} | {ord(each): f"\\{each}" for each in "\"'\\?"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ def promoted(type_: IntType) -> IntType:
     return I16 if type_.bits == 8 else type_
 
 
+@cache
 def literal(value: int) -> Code:
     """Of the narrowest type that C gives a literal of this value on the chip."""
     if value in (I16.low, I32.low):
@@ -115,13 +119,7 @@ def member(struct: Code, name: str) -> Code:
 
 def quoted(text: str, quote: str = '"') -> str:
     """A string or character literal. Nothing in the text can end it, or start an escape or a trigraph."""
-    plain = (each for each in range(32, 127) if chr(each) not in f"{quote}\\?")
-    spelling = {
-        ord("\n"): "\\n",
-        **{each: chr(each) for each in plain},
-        **{ord(c): f"\\{c}" for c in quote + "\\?"},
-    }
-    return quote + "".join(spelling.get(byte, f"\\{byte:03o}") for byte in os.fsencode(text)) + quote
+    return quote + "".join(_ESCAPED.get(byte, chr(byte)) for byte in os.fsencode(text)) + quote
 
 
 class Names:

@@ -50,6 +50,10 @@ char *py_put_text(char *end, Text text) {
     return end;
 }
 
+Text py_keep_text(char *buffer, Text text) {
+    return (uint16_t)text & TEXT_IN_RAM ? py_finish_text(buffer, py_put_text(buffer, text)) : text;
+}
+
 /* Digits come out last first. */
 static char *reverse(char *start, char *end) {
     for (char *last = end; start < --last; start++) {

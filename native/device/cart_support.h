@@ -72,6 +72,8 @@ PY_INLINE uint16_t py_rom_length(const ROM void *table) {
 
 uint16_t py_text_length(Text text);
 bool py_texts_equal(Text a, Text b);
+/* The text itself if it is in flash, or else a copy in `buffer`. */
+Text py_keep_text(char *buffer, Text text);
 
 /* Each of these writes at `end`, and returns the new end. The compiler has made the buffer large enough. */
 char *py_put_text(char *end, Text text);

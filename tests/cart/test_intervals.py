@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 from arduboy_sim.cart.analysis import intervals
 
 BINARY = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv, "%": operator.mod,
-
-        "<<": operator.lshift,
-        ">>": operator.rshift,
-        "&": operator.and_,
-        "|": operator.or_,
-        "^": operator.xor
-    ,
-    "min": min, "max": max,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "min": min,
+    "max": max,
 }
 UNARY = {"-": operator.neg, "~": operator.invert, "abs": abs}
 COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}

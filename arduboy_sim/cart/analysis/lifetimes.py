@@ -1,14 +1,15 @@
 """Follows scratch structs, scratch arrays and f-strings, which live on the stack and not on a heap.
 
 Each expression that makes one has one piece of memory, its site. Running it again overwrites what it made
-before, so a later use of that older value is refused. A site that is returned belongs to the caller.
+before, so a later use of that older value is refused. A site that is returned belongs to the caller. A global
+that is given such text copies it to a buffer of its own, which each store overwrites in the same way.
 """
 
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from ...language.types import TEXT, PlaceType
+from ...language.types import TEXT, PlaceType, TextType
 from .. import ir
 from ..program import Program, constants_of
 from ..source import Location
@@ -20,15 +21,15 @@ _NOWHERE: Origins = frozenset()
 
 
 @dataclass(frozen=True)
-class Stale:
-    site: ir.Site
-
-
-@dataclass(frozen=True)
 class Cell:
     """Memory that holds strs: a global, one field of all structs of a class, or (None) any element."""
 
     key: object = None
+
+
+@dataclass(frozen=True)
+class Stale:
+    memory: ir.Site | Cell
 
 
 @dataclass
@@ -37,13 +38,18 @@ class Traces:
 
     texts: defaultdict[Hashable, set[Hashable]] = field(default_factory=lambda: defaultdict(set))
     results: defaultdict[ir.Local, Origins] = field(default_factory=lambda: defaultdict(frozenset))
-    stored_parameters: set[ir.Local] = field(default_factory=set)
+    stored_in: defaultdict[ir.Local, set[Cell]] = field(default_factory=lambda: defaultdict(set))
+    overwrites: defaultdict[ir.Function, set[Cell]] = field(default_factory=lambda: defaultdict(set))
+    buffered: set[Cell] = field(default_factory=set)
 
 
 def trace_lifetimes(program: Program) -> Traces:
     traces = Traces()
-    for function in program.functions:
-        _Lifetimes(function, traces).settle()
+    buffers = None
+    while buffers != len(traces.buffered):
+        buffers = len(traces.buffered)
+        for function in program.functions:
+            _Lifetimes(function, traces).settle()
     return traces
 
 
@@ -61,7 +67,7 @@ class _Lifetimes(Flow[Origins]):
     def __init__(self, function: ir.Function, traces: Traces) -> None:
         super().__init__(function)
         self._traces = traces
-        self._renewals: list[ir.Site] = []
+        self._renewals: list[ir.Site | Cell] = []
         self._at: Location = function.at
 
     def join(self, first: Origins, second: Origins) -> Origins:
@@ -79,8 +85,10 @@ class _Lifetimes(Flow[Origins]):
                     self.state[local] = origins
                     self.function.kept_sites.update(_sites(origins))
         elif isinstance(statement, ir.Store) and statement.target.type == TEXT:
-            self._keep(values[0], statement.value)
-            self._traces.texts[_cell(statement.target)] |= values[0]
+            cell = _cell(statement.target)
+            self._keep(values[0], statement.value, cell)
+            self._traces.texts[cell] |= values[0]
+            self._overwrite({cell} & self._traces.buffered, [], statement.value)
         elif isinstance(statement, ir.Return):
             for result, origins in zip(self.function.results, values, strict=True):
                 self._traces.results[result] |= origins
@@ -88,17 +96,26 @@ class _Lifetimes(Flow[Origins]):
             self.function.returned_sites += [
                 site
                 for site in dict.fromkeys(self._renewals)
-                if site in returned and site not in self.function.returned_sites
+                if isinstance(site, tuple) and site in returned and site not in self.function.returned_sites
             ]
 
-    def _keep(self, origins: Origins, value: ir.Expr) -> None:
+    def _keep(self, origins: Origins, value: ir.Expr, cell: Cell) -> None:
         """This str is stored in memory, where it outlives the function."""
-        if _sites(origins):
-            raise (value.at or self._at).error(
-                "text that is made while running lives on the stack, so it cannot be kept in a global, "
-                "a field or an element; keep the numbers, and write the f-string where it is drawn"
-            )
-        self._traces.stored_parameters.update(each for each in origins if isinstance(each, ir.Local))
+        if _sites(origins) or origins & self._traces.buffered:
+            if not isinstance(cell.key, ir.Variable):
+                raise (value.at or self._at).error(
+                    "text that is made while running cannot be kept in a field or an element; keep it in "
+                    "a global, or keep the numbers and write the f-string where it is drawn"
+                )
+            self._traces.buffered.add(cell)
+        for each in origins:
+            if isinstance(each, ir.Local):
+                self._traces.stored_in[each].add(cell)
+
+    def _overwrite(self, cells: set[Cell], inputs: list[Origins], node: ir.Expr) -> None:
+        self._traces.overwrites[self.function] |= cells
+        for cell in cells:
+            self._renew(cell, inputs, node)
 
     def evaluate(self, node: ir.Expr) -> Origins:
         if isinstance(node, ir.Const):
@@ -107,7 +124,7 @@ class _Lifetimes(Flow[Origins]):
             origins = self.state.get(node.variable, _NOWHERE)
             for each in origins:
                 if isinstance(each, Stale):
-                    self._refuse_older(each.site, node)
+                    self._refuse_older(each.memory, node)
             return origins
         if isinstance(node, ir.Block | ir.Choose | ir.Logic):
             return self.evaluate_control(node) or _NOWHERE
@@ -147,8 +164,9 @@ class _Lifetimes(Flow[Origins]):
             given[parameter] = origins
             if parameter.type == TEXT:
                 self._traces.texts[parameter] |= origins
-            if parameter in self._traces.stored_parameters:
-                self._keep(origins, argument)
+            for cell in self._traces.stored_in[parameter]:
+                self._keep(origins, argument, cell)
+        self._overwrite(self._traces.overwrites[call.target], values, call)
         for site in call.target.returned_sites:
             self._renew((call, *site), values, call)
             given[site] = frozenset([(call, *site)])
@@ -157,7 +175,7 @@ class _Lifetimes(Flow[Origins]):
             for result in call.target.results
         ]
 
-    def _renew(self, site: ir.Site, inputs: list[Origins], node: ir.Expr) -> None:
+    def _renew(self, site: ir.Site | Cell, inputs: list[Origins], node: ir.Expr) -> None:
         if any(site in each for each in inputs):
             self._refuse_older(site, node)
         self._renewals.append(site)
@@ -165,7 +183,13 @@ class _Lifetimes(Flow[Origins]):
             if site in origins:
                 self.state[local] = origins - {site} | {Stale(site)}
 
-    def _refuse_older(self, site: ir.Site, use: ir.Expr) -> None:
+    def _refuse_older(self, site: ir.Site | Cell, use: ir.Expr) -> None:
+        if isinstance(site, Cell):
+            name = getattr(site.key, "key", "")
+            raise (use.at or self._at).error(
+                f"this uses the text that `{name}` had before it changed, but with no heap the new text "
+                f'overwrites the old; take a copy first, as in `old = f"{{{name}}}"`'
+            )
         made = site[0].at or self._at
         mend = (
             "draw the text piece by piece instead"
@@ -178,5 +202,5 @@ class _Lifetimes(Flow[Origins]):
         )
 
 
-def _is_traced(local: ir.Local) -> bool:
-    return local.type == TEXT or isinstance(local.type, PlaceType)
+def _is_traced(value: ir.Local | ir.Expr) -> bool:
+    return isinstance(value.type, TextType | PlaceType)

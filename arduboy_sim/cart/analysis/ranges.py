@@ -76,7 +76,7 @@ class _Ranges(Flow[Range]):
     def _sources(self) -> dict[ir.Local, set[ir.Local]]:
         """The locals that each one's value is made from, directly or not."""
         sources: dict[ir.Local, set[ir.Local]] = {}
-        for node in ir.walk(self.function.body):
+        for node in self.function.nodes:
             if isinstance(node, ir.Assign | ir.Accumulate | ir.For):
                 inputs = [node.start, node.stop] if isinstance(node, ir.For) else [node.value]
                 read = (each.variable for each in ir.walk(inputs) if isinstance(each, ir.Read))

@@ -1,6 +1,6 @@
 """Finds the most characters that each f-string can have: sets `Format.size`."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 from ...language.memory import Stored
 from ...language.types import TEXT
@@ -15,20 +15,20 @@ def size_texts(program: Program, traces: Traces) -> None:
     formats = {
         node: function
         for function in program.functions
-        for node in ir.walk(function.body)
+        for node in function.nodes
         if isinstance(node, ir.Format)
     }
     if any(piece.value.type == TEXT for node in formats for piece in node.pieces):
         _note_first_values(program, traces)
     longest: dict[Hashable, int] = {}
-
-    def size_of(origins: Iterable[Hashable]) -> int:
-        return max((_size(each, longest) for each in origins), default=0)
-
-    before = None
-    while before != (before := (dict(longest), [node.size for node in formats])):
+    longest_made: dict[Hashable, int] = {}  # leaving out the strs in flash
+    previous = None
+    while previous != (sizes := (dict(longest), dict(longest_made), [node.size for node in formats])):
+        previous = sizes
         for key, origins in traces.texts.items():
-            longest[key] = size_of(origins)
+            longest[key] = max((_size(each, longest) for each in origins), default=0)
+            made = (each for each in origins if not isinstance(each, int))
+            longest_made[key] = max((_size(each, longest_made) for each in made), default=0)
         for node, function in formats.items():
             node.size = sum(max(piece.width, _natural_size(piece, longest)) for piece in node.pieces)
             if node.size > LONGEST_TEXT:
@@ -36,6 +36,9 @@ def size_texts(program: Program, traces: Traces) -> None:
                     f"this text may grow past {LONGEST_TEXT:,} characters, and with no heap it needs a fixed "
                     "amount of stack; draw it piece by piece"
                 )
+    for cell in traces.buffered:
+        assert isinstance(cell.key, ir.Variable)
+        cell.key.buffer = longest_made[cell]
 
 
 def _size(origin: Hashable, longest: dict[Hashable, int]) -> int:

@@ -87,7 +87,7 @@ class _Widths:
                 if isinstance(node, ir.For):
                     self._need(node.counter, EXACT)
                     self._held(node.counter, at)
-                for child in reversed(list(ir.children(node))):
+                for child in reversed(ir.children(node)):
                     if isinstance(child, ir.Expr):
                         self._demand(child, EXACT, at)
                     else:

@@ -20,7 +20,7 @@ def lower_program(package: Package) -> Program:
     entry_points = {name: lowering.entry_point(getattr(runtime, name)) for name in ("start", "tick", "frame")}
     functions = lowering.finish(list(entry_points.values()))
 
-    nodes = ir.walk([statement for function in functions for statement in function.body])
+    nodes = [node for function in functions for node in function.nodes]
     read = (node.variable for node in nodes if isinstance(node, ir.Read))
     used = list(dict.fromkeys(each for each in read if isinstance(each, ir.Variable)))
     constants = [node.value for node in nodes if isinstance(node, ir.Const)]

@@ -142,6 +142,10 @@ def subscript(scope: Scope, node: ast.Subscript) -> ir.Expr:
     base = scope.lower(node.value)
     if isinstance(node.slice, ast.Tuple):
         scope.refuse("a grid is indexed row by row: write grid[y][x]")
+    if isinstance(node.slice, ast.Slice) and base.type == TEXT:
+        scope.refuse(
+            "a slice needs a heap; screen.wrapped_text(..., shown=n) draws a str's start", node.slice
+        )
     return item_of(scope, base, scope.lower(node.slice))
 
 

@@ -142,13 +142,14 @@ class Functions:
             scope = Scope(self, function, hints)
             try:
                 _declare_signature(scope, bound)
-                function.body = scope.block(function.at.node.body)
+                body = scope.block(function.at.node.body)
                 break
             except Retype as retype:
                 hints[retype.name] = retype.type
-        if not ir.ends(function.body) and getattr(function.result_type, "optional", False):
-            function.body.append(ir.Return([ir.Const(function.result_type, None)]))
-        function.writes = any(map(ir.changes_memory, ir.walk(function.body)))
+        if not ir.ends(body) and getattr(function.result_type, "optional", False):
+            body.append(ir.Return([ir.Const(function.result_type, None)]))
+        function.define(body)
+        function.writes = any(map(ir.changes_memory, function.nodes))
 
     def entry_point(self, python: Any) -> ir.Function:
         """A function, or a bound method, that something other than compiled code calls."""
@@ -183,9 +184,9 @@ class Functions:
             }
             for hook, members in active.items():
                 targets = [self.entry_point(member) for member, _ in members]
-                self._hooks[hook].body = [
-                    ir.Evaluate(ir.Call(each.result_type, each, [], [])) for each in targets
-                ]
+                self._hooks[hook].define(
+                    [ir.Evaluate(ir.Call(each.result_type, each, [], [])) for each in targets]
+                )
         for hook, members in active.items():
             hook.members = members
         return reached
@@ -237,7 +238,7 @@ def _callees_first(entry_points: list[ir.Function]) -> list[ir.Function]:
 
     def visit(function: ir.Function) -> None:
         if function not in order:
-            for node in ir.walk(function.body):
+            for node in function.nodes:
                 if isinstance(node, ir.Call) and isinstance(node.target, ir.Function):
                     visit(node.target)
             order[function] = None

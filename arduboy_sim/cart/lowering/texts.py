@@ -97,4 +97,6 @@ def _joined(scope: Scope, pieces: list[ir.Piece]) -> ir.Expr:
         return merged[0].value if merged else constant("")
     for each in merged:
         at_run_time(scope, each.value)
-    return ir.Format(TEXT, merged)
+    text = ir.Format(TEXT, merged)
+    text.at = scope.at
+    return text
