@@ -1,5 +1,6 @@
 """The `arduboy-sim` command. Each module here holds the subcommand of its name, and is imported when used."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -13,6 +14,8 @@ import click
 from arduboy_sim.errors import ArduboyError, ArduboyWarning
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Imports and the compiler make many objects and little garbage. Collecting seldom saves a fifth of start-up.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def _report(kind: str, colour: str, message: object) -> None:
@@ -32,6 +35,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         with warnings.catch_warnings(action="always", category=ArduboyWarning):
             warnings.showwarning = lambda message, *_, **__: _report("warning", "yellow", message)
             try:

@@ -97,14 +97,14 @@ def _refuse_clashes(options: Options, script_file: Path | None) -> None:
 
 
 def _play_in_terminal(options: Options, show: bool) -> None:
-    from arduboy_sim.player.headless import play_headless
+    from arduboy_sim.player.headless import FRAMES_TIMED, play_headless
 
     session = Session(options)
-    frames = session.machine.record_frames() if show and session.machine else []
-    play_headless(session)
+    frames = play_headless(session)
     if show:
         from arduboy_sim.budget import summary_line
         from arduboy_sim.player.terminal import block_picture
 
+        timed = f"; the first {FRAMES_TIMED:,} frames were timed" * (len(frames) == FRAMES_TIMED)
         click.echo(block_picture(session.mode.picture().tobytes()).encode())
-        click.echo(summary_line(session.mode.game, session.machine, frames))
+        click.echo(summary_line(session.mode.game, session.machine, frames) + timed)

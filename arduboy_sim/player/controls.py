@@ -13,6 +13,7 @@ from arduboy_sim.errors import CartError
 UP, DOWN, LEFT, RIGHT, A, B = map(button_mask, ["up", "down", "left", "right", "a", "b"])
 
 DEFAULT_KEYS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "z": A, "x": B, "a": A, "s": B}
+PAIRS = {name: [f"left {name}", f"right {name}"] for name in ("shift", "ctrl", "alt")}
 CLICKS = {
     "left click": pygame.BUTTON_LEFT,
     "middle click": pygame.BUTTON_MIDDLE,
@@ -75,7 +76,9 @@ class Controls:
     """`cart_keys` is a cart's KEYS, or None for other firmware."""
 
     def __init__(self, cart_keys: Mapping[str, int] | None) -> None:
-        own = cart_keys or {}
+        own = {
+            each: buttons for name, buttons in (cart_keys or {}).items() for each in PAIRS.get(name, [name])
+        }
         self.bindings = {**DEFAULT_KEYS, **own}
         self._keys = {
             _key_code(name): buttons
@@ -148,6 +151,6 @@ def _key_code(name: str) -> int:
         return pygame.key.key_code(name)
     except ValueError:
         raise CartError(
-            f"KEYS has {name!r}, which is not the name of a key (such as 'space' or 'left shift') "
+            f"KEYS has {name!r}, which is not the name of a key (such as 'space' or 'shift') "
             f"nor one of {', '.join(CLICKS | MOTIONS)}"
         ) from None

@@ -50,9 +50,12 @@ def picture_area(window_size: tuple[int, int]) -> pygame.Rect:
 class Display:
     def __init__(self, title: str, scale: int | None) -> None:
         pygame.font.init()
+        if pygame.display.get_driver() == "x11":  # it shows plain pixels well, and OpenGL is slow to start
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         scale = scale or DEFAULT_SCALE
         self._window = pygame.Window(size=(WIDTH * scale, HEIGHT * scale + BAR_HEIGHT), resizable=True)
         self._window.minimum_size = (WIDTH, HEIGHT + BAR_HEIGHT)
+        self._window.set_icon(_icon())
         self._surface = self._window.get_surface()
         self._font = pygame.Font(None, 20)
         self._full_screen = False
@@ -133,6 +136,17 @@ class Display:
         if not room.contains(panel.get_rect()):
             panel = pygame.transform.smoothscale(panel, panel.get_rect().fit(room).size)
         self._surface.blit(panel, panel.get_rect(center=room.center) if centred else (0, 0))
+
+
+def _icon() -> pygame.Surface:
+    """A handheld: its screen, its cross and two buttons."""
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    pygame.draw.rect(icon, TEXT, (8, 0, 48, 64), border_radius=6)
+    for part in ((13, 7, 38, 22), (13, 43, 16, 6), (18, 38, 6, 16)):
+        icon.fill(SURROUND, part)
+    for centre in ((38, 49), (47, 43)):
+        pygame.draw.circle(icon, ERROR, centre, 4)
+    return icon
 
 
 def _printable(text: str) -> str:

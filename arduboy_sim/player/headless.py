@@ -2,15 +2,17 @@
 
 from contextlib import closing
 
-from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.machine import TICKS_PER_SECOND, Frame
 from arduboy_sim.player.camera import Camera
 from arduboy_sim.player.session import Session
 
 DEFAULT_SECONDS = 10
+FRAMES_TIMED = 100_000  # so that memory stays flat in a run of any length
 
 
-def play_headless(session: Session) -> None:
+def play_headless(session: Session) -> list[Frame]:
     """For the time asked for, or else to the end of the script, or else for a few seconds."""
+    frames = session.machine.record_frames() if session.machine else []
     ticks = session.options.ticks
 
     def finished() -> bool:
@@ -23,3 +25,5 @@ def play_headless(session: Session) -> None:
         while not finished():
             session.step()
             camera.after_tick()
+            del frames[FRAMES_TIMED:]
+    return frames

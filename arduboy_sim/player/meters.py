@@ -16,6 +16,9 @@ class Meters:
     def forget_old_frames(self) -> None:
         del self._frames[:-FRAMES_KEPT]
 
+    def forget_all_frames(self) -> None:
+        self._frames.clear()
+
     def rows(self) -> list[tuple[str, str]]:
         stack = RAM_END - 1 - self._machine.lowest_sp
         rows = [("Stack peak", f"{stack:,} B")]

@@ -264,8 +264,9 @@ class Player:
                 raise InputError("There is no quick save yet")
             self._quick_save = path.read_bytes()
         chip.load_state(self._quick_save)
-        assert self._session is not None
+        assert self._session is not None and self._meters is not None
         self._session.end_input_recording()
+        self._meters.forget_all_frames()
         self._pictures.append(chip.picture())
         self._say("Quick save loaded")
 

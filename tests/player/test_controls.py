@@ -73,3 +73,9 @@ def test_a_captured_mouse_turns_distance_into_ticks(monkeypatch):
 def test_an_unknown_key_is_named():
     with pytest.raises(CartError, match="'spacebar', which is not the name of a key"):
         Controls({"spacebar": A})
+
+
+def test_shift_is_either_shift_key():
+    controls = Controls({"shift": A, "right shift": B})
+    assert key(controls, "left shift", True) and key(controls, "right shift", True)
+    assert ticks(controls, 1) == [A | B]

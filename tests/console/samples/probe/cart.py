@@ -23,7 +23,7 @@ from arduboy_sim.sdk import (
 from . import trail
 
 TITLE = "Probe"
-KEYS = {"space": Button.A, "p": Button.LEFT | Button.UP, "mouse right": Button.RIGHT}
+KEYS = {"space": Button.A, "shift": Button.DOWN, "p": Button.LEFT | Button.UP, "mouse right": Button.RIGHT}
 COUNT_ADDRESS: Final = 100
 STEPS: Final = Rom(u8, [1, 2, 3])
 
