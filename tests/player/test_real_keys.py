@@ -33,7 +33,7 @@ def buttons_seen(environment, folder, cart, actions):
 
     def window():
         with suppress(subprocess.CalledProcessError):
-            return xdotool("search --onlyvisible --class arduboy-sim").split()[0]
+            return xdotool(f"search --onlyvisible --pid {player.pid}").split()[0]
 
     def wait_for(condition):
         deadline = time.monotonic() + 60
