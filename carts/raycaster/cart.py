@@ -117,5 +117,5 @@ def draw() -> None:
         if map_is_shown:
             hud.draw_map()
         if phase == Phase.WAITING:
-            hud.draw_hint("A FIRE   B MAP   HOLD B STRAFE")
+            hud.draw_hint("WATCHERS SLEEP UNTIL YOU FIRE")
     hud.draw_status()

@@ -58,7 +58,7 @@ def draw_banner(headline: str, detail: str) -> None:
     screen.fill_rect(24, 45, 80, 1)
     write(screen.WIDTH // 2, 17, headline, scale=2)
     write(screen.WIDTH // 2, 30, detail)
-    write(screen.WIDTH // 2, 37, "A: PLAY AGAIN")
+    write(screen.WIDTH // 2, 37, "FIRE TO PLAY AGAIN")
 
 
 def write(x: i16, y: i16, text: str, scale: u8 = 1) -> None:

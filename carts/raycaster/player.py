@@ -14,6 +14,7 @@ STEP_DIVISOR: Final = 4
 # Turning starts slowly, for aiming, and gains an angle unit a tick this often.
 TICKS_TO_SPEED_UP: Final = 4
 FASTEST_TURN: Final = 4
+LONGEST_PAUSE_TICKS: Final = 2  # that does not end a turn: a mouse turns by a stream of taps
 
 BITE: Final = melody("G3:3 C#3 G2:6")
 
@@ -24,6 +25,7 @@ hurt_ticks: u8 = 0
 stride: u8 = 0  # counts the ticks spent walking
 strafe: i8 = 0  # -1 left, 1 right
 turning_ticks: u8 = 0
+pause_ticks: u8 = 0
 
 
 def reset() -> None:
@@ -52,10 +54,14 @@ def update() -> None:
 
 
 def turn(way: i8) -> None:
-    global angle, turning_ticks
+    global angle, turning_ticks, pause_ticks
     if way == 0:
-        turning_ticks = 0
+        if pause_ticks < LONGEST_PAUSE_TICKS:
+            pause_ticks += 1
+        else:
+            turning_ticks = 0
         return
+    pause_ticks = 0
     speed = 1 + turning_ticks // TICKS_TO_SPEED_UP
     if speed < FASTEST_TURN:
         turning_ticks += 1

@@ -1,14 +1,18 @@
 """The part of a scene's map that a player can reach, packed a bit to a cell."""
 
+import math
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from .parser import NEIGHBOURS, CubFile
+from .parser import CubFile
 
 Cell = tuple[int, int]
 
+MAX_MAP_BYTES = 22_528  # all of a cart's ROM
 MOST_SPOTS = 48
+CELLS_PER_SPOT = 4  # at least, so that a small room is not a crush
 CLEARING = 2  # cells about the start
 # Spots are taken from this many cells nearest the start, so that a hunt in a huge map stays a short one.
 SPOT_RANGE = 1200
@@ -39,16 +43,16 @@ class Maze:
         clear = [cell for cell in nearby if max(abs(cell[0] - x), abs(cell[1] - y)) > CLEARING]
         if len(clear) < len(nearby) / 3:
             clear = nearby
-        count = min(len(clear), MOST_SPOTS)
+        count = min(len(clear), math.ceil(len(nearby) / CELLS_PER_SPOT), MOST_SPOTS)
         return [clear[index * len(clear) // count] for index in range(count)]
 
 
 def reachable_maze(cub: CubFile) -> Maze:
+    """Gives up once the floor alone is more than MAX_MAP_BYTES, and returns that much."""
     floor, seen = [cub.start], {cub.start}
-    for x, y in floor:
-        for dx, dy in NEIGHBOURS.values():
-            cell = x + dx, y + dy
-            if cub.rows[y + dy][x + dx] == "0" and cell not in seen:
+    for x, y in islice(floor, 8 * MAX_MAP_BYTES):
+        for cell in ((x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y)):
+            if cell not in seen and cub.rows[cell[1]][cell[0]] == "0":
                 seen.add(cell)
                 floor.append(cell)
     xs, ys = zip(*floor, strict=True)

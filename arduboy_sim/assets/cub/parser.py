@@ -12,13 +12,14 @@ MAX_FILE_BYTES = 2**20
 TEXTURE_IDS = ("NO", "SO", "WE", "EA")
 COLOR_IDS = ("F", "C")
 IDS = (*TEXTURE_IDS, *COLOR_IDS)
-NEIGHBOURS = {"above": (0, -1), "below": (0, 1), "to its left": (-1, 0), "to its right": (1, 0)}
 
 Rgb = tuple[int, int, int]
 
 _SETTING = re.compile(r"\s*(\S+)\s*(.*)")
 _MAP_ROW = re.compile(r"\s*(?:[01]|[NSEW][01][01NSEW\s]*$)")
 _PAST_A_PATH = re.compile(r"\.(?:xpm|png)\s+(\S)", re.IGNORECASE)
+_IS_INSIDE = str.maketrans("01NSEW ", "1111110")
+_IS_FLOOR = str.maketrans("01NSEW ", "1011110")
 
 
 class Place(NamedTuple):
@@ -182,15 +183,16 @@ def _find_start(rows: list[str], first_line: int) -> tuple[int, int]:
 
 
 def _check_closed(rows: list[str], first_line: int) -> None:
+    """Each row is a number with a bit for each cell, so that a huge map takes no longer than a moment."""
+    inside = [0, *(int(row.translate(_IS_INSIDE)[::-1] or "0", 2) for row in rows), 0]
     for y, row in enumerate(rows):
-        for cell in re.finditer("[^1 ]", row):
-            x = cell.start()
-            for where, (dx, dy) in NEIGHBOURS.items():
-                beside = rows[y + dy] if 0 <= y + dy < len(rows) else " "
-                if 0 <= x + dx < len(beside) and beside[x + dx] != " ":
-                    continue
-                gap = "no wall" if beside else "a blank line"
-                cause = (
-                    f"the map is not closed: this {'floor' if cell[0] == '0' else 'start'} has {gap} {where}"
-                )
-                raise _SyntaxError(first_line + y, x + 1, cause)
+        floor = int(row.translate(_IS_FLOOR)[::-1] or "0", 2)
+        above, here, below = inside[y : y + 3]
+        leaks = floor & ~(above & below & here << 1 & here >> 1)
+        if leaks:
+            x = (leaks & -leaks).bit_length() - 1
+            beside = {"above": above, "below": below, "to its left": here << 1, "to its right": here >> 1}
+            where = next(where for where, cells in beside.items() if not cells >> x & 1)
+            gap = "no wall" if beside[where] or y in (0, len(rows) - 1) else "a blank line"
+            cause = f"the map is not closed: this {'floor' if row[x] == '0' else 'start'} has {gap} {where}"
+            raise _SyntaxError(first_line + y, x + 1, cause)

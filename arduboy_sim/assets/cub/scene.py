@@ -9,14 +9,13 @@ from ...errors import InputError
 from ...kernels.rays import RAY_TURN, Scene
 from ...language import Rom, u8, u16
 from . import shading
-from .maze import Maze, reachable_maze
+from .maze import MAX_MAP_BYTES, Maze, reachable_maze
 from .parser import CubFile, read_cub
 from .textures import open_textures
 
 # A large map takes its room from the textures: their size, by the most bytes of map that it allows.
-TEXTURE_SIZES = {1_600: 64, 5_700: 32, 22_528: 16}
-MAX_MAP_BYTES = max(TEXTURE_SIZES)  # all of a cart's ROM
-MAX_MAP_SIDE = 32_767
+TEXTURE_SIZES = {1_600: 64, 5_700: 32, MAX_MAP_BYTES: 16}
+MAX_COLUMNS = 32_767
 HEADINGS = {letter: quarter * RAY_TURN // 4 for quarter, letter in enumerate("ESWN")}
 
 
@@ -24,16 +23,15 @@ def read_scene(path: Path, on_read: Callable[[Path], object] = lambda path: None
     """`on_read` is told of each texture file."""
     cub = read_cub(path)
     maze = reachable_maze(cub)
-    map_bytes = maze.row_bytes * maze.height
-    if map_bytes > MAX_MAP_BYTES or maze.width > MAX_MAP_SIDE:
+    if maze.row_bytes * maze.height > MAX_MAP_BYTES or maze.width > MAX_COLUMNS:
         raise InputError(
-            f"{path}:{cub.first_line}:1: the map is too large: its {maze.width}x{maze.height} cells take "
-            f"{map_bytes:,} bytes; the limits are {MAX_MAP_BYTES:,} bytes and {MAX_MAP_SIDE:,} columns"
+            f"{path}:{cub.first_line}:1: the map is too large: at a bit for each cell it must fit "
+            f"{MAX_MAP_BYTES:,} bytes of ROM, and have at most {MAX_COLUMNS:,} columns"
         )
-    return make_scene(cub, maze, open_textures(cub, path, on_read))
+    return _scene(cub, maze, open_textures(cub, path, on_read))
 
 
-def make_scene(cub: CubFile, maze: Maze, pictures: Sequence[Image.Image]) -> Scene:
+def _scene(cub: CubFile, maze: Maze, pictures: Sequence[Image.Image]) -> Scene:
     walls, spots = maze.packed(), maze.spots()
     texture_size = next(size for most, size in TEXTURE_SIZES.items() if len(walls) <= most)
     return Scene(

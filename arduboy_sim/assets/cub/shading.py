@@ -65,7 +65,7 @@ def _sharpened(picture: Image.Image, size: int) -> Greys:
 def _simplified(sharp: Greys, size: int) -> Greys:
     """For a far wall. Detail that has averaged out to a mottle would flicker, so it is wiped to one tone."""
     block = len(sharp) // size
-    greys = sharp.reshape(size, block, size, block).mean(axis=(1, 3))
+    greys: Greys = sharp.reshape(size, block, size, block).mean(axis=(1, 3))
     ground = float(np.median(greys))
     if np.ptp(sharp) < _FAINTEST_FAR_DETAIL:  # a plain wall keeps its tone
         return np.full_like(greys, ground)

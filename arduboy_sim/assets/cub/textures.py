@@ -45,8 +45,7 @@ def read_texture(path: Path) -> Image.Image:
     """Transparent pixels are black."""
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"a texture may take up to {MAX_FILE_BYTES // 2**20} MB")
-    data = path.read_bytes()
-    picture = decode_xpm(data) if path.suffix.lower() == ".xpm" else _decode(data)
+    picture = _decode(path.read_bytes())
     return Image.alpha_composite(Image.new("RGBA", picture.size, "black"), picture).convert("RGB")
 
 
@@ -55,7 +54,7 @@ def _decode(data: bytes) -> Image.Image:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             picture: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "BMP", "GIF"))
     except UnidentifiedImageError:
-        raise ValueError("it is not a PNG, and its name does not end in .xpm") from None
+        return decode_xpm(data)
     if picture.width * picture.height > MAX_PIXELS:
         raise ValueError(f"it has more than {MAX_PIXELS:,} pixels")
     if picture.mode == "I;16":  # which Pillow would clip to 8 bits, not scale

@@ -17,7 +17,7 @@ def decode_xpm(data: bytes) -> Image.Image:
     strings = [each[1] for each in _STRING_OR_COMMENT.finditer(data.decode("latin-1")) if each[1] is not None]
     header = _HEADER.fullmatch(strings[0]) if strings else None
     if header is None:
-        raise ValueError("it does not start with an XPM's width, height, colours and characters per pixel")
+        raise ValueError("it is not a PNG, nor an XPM that starts with its size and number of colours")
     width, height, colors, code_size = map(int, header.groups()[:4])
     if not (0 < width * height <= MAX_PIXELS and code_size):
         raise ValueError(f"an XPM may have 1 to {MAX_PIXELS:,} pixels, not {width}x{height}")

@@ -192,10 +192,11 @@ function cast_fan
     add SIDE, BACK_Y
 2:  mov OFFSET, BACK_X
     eor OFFSET, BACK_Y
+    clr QUOTIENT
     rcall divide_byte
     eor OFFSET, QUOTIENT
 
-    mov REST_L, GAP_H               ; what it travelled, in 1/512 of a cell
+    mov REST_L, GAP_H               ; twice what it travelled
     mov REST_H, ACROSS
     dec REST_H
     lsl GAP_L
@@ -204,8 +205,10 @@ function cast_fan
     cp REST_L, DIVISOR_L
     cpc REST_H, DIVISOR_H
     brcc .Lstore_darkness
+    mov QUOTIENT, GAP_L
     rcall divide_byte
     mov r0, QUOTIENT
+    clr QUOTIENT
     rcall divide_byte
     st X+, QUOTIENT
     st X+, r0

@@ -5,7 +5,7 @@
 #include "draw/screen.h"
 #include "kernels.h"
 
-#define PLANE_PER_COLUMN 676 /* 0.66 over 64 columns, in 1/65,536 */
+#define CAMERA_PLANE 43254 /* 0.66, in 1/65,536 */
 
 /* One coordinate of a fan of rays. The ray is the top half of `ray`. */
 typedef struct {
@@ -56,16 +56,15 @@ static Hit cast_ray(Fan *fan) {
     int error = (x.gap * y.speed >> 16) - (y.gap * x.speed >> 16) - (x.speed > y.speed);
     for (;; error += error < 0 ? y.speed : -x.speed) {
         Walk *across = error < 0 ? &x : &y, *along = error < 0 ? &y : &x;
-        /* In 1/512 of a cell, so that it equals the speed at a distance of 32 cells. */
-        uint32_t travelled = (across->crossed++ << 16 | across->gap) >> 7;
-        if (travelled >= (uint32_t)across->speed)
+        uint32_t travelled = across->crossed++ << 16 | across->gap;
+        if (travelled >> 7 >= (uint32_t)across->speed) /* 32 cells or more */
             return (Hit){.distance = RAY_DARKNESS, .side = SIDE_NONE};
         if (!is_wall(fan->scene, fan->cell_x + x.sign * x.crossed, fan->cell_y + y.sign * y.crossed))
             continue;
         uint8_t to_next_line = (error < 0 ? ~error : error) * 256 / across->speed;
         bool runs_right = (x.sign == y.sign) == (error < 0);
         return (Hit){
-            .distance = (travelled << 16) / across->speed,
+            .distance = (travelled << 9) / across->speed,
             .side = (error < 0 ? SIDE_WEST : SIDE_NORTH) + (across->sign > 0),
             .across = across->crossed,
             .along = along->crossed,
@@ -82,8 +81,9 @@ static void cast_fan(Hit *hits, Fan *fan, uint8_t count) {
 #endif
 
 static __attribute__((noinline)) void aim(Axis *axis, int16_t forwards, int16_t rightwards, bool whole_view) {
-    axis->step = (int32_t)rightwards * PLANE_PER_COLUMN;
-    axis->ray = (uint32_t)forwards << 16;
+    int32_t plane = (int32_t)rightwards * CAMERA_PLANE;
+    axis->step = plane >> 6; /* for half the screen's width */
+    axis->ray = (uint32_t)forwards << 16 | 0x8000;
     if (whole_view)
         axis->ray -= axis->step * (SCREEN_WIDTH / 2);
 }

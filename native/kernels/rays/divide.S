@@ -1,11 +1,12 @@
 /* Eight steps of long division, for cast.S and walls.S. */
 #include "rays.inc"
 
-/* QUOTIENT, REST = divmod(REST * 256, DIVISOR), where REST < DIVISOR <= 32,768. Spoils nothing else.
- * Call it again for the next byte of the quotient. */
+/* QUOTIENT, REST = divmod(REST * 256 + QUOTIENT, DIVISOR), where REST < DIVISOR <= 32,768.
+ * Spoils nothing else. The carry of each trial subtraction is shifted in as the dividend is shifted out. */
 function divide_byte
+    lsl QUOTIENT
     .rept 8
-    lsl REST_L
+    rol REST_L
     rol REST_H
     cp REST_L, DIVISOR_L
     cpc REST_H, DIVISOR_H

@@ -131,6 +131,7 @@ function draw_walls
     brcs 1f
     ldi REST_L, lo8(FOCAL_LENGTH * 8)
     ldi REST_H, hi8(FOCAL_LENGTH * 8)
+    clr QUOTIENT
     rcall divide_byte
     mov INNER, QUOTIENT
     subi INNER, 2

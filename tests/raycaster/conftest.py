@@ -1,0 +1,1 @@
+from tests.chip import call  # noqa: F401

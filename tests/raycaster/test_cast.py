@@ -1,0 +1,121 @@
+"""The rays, against a floating-point raycaster, and on the chip against the host."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arduboy_sim.kernels.rays import (
+    RAY_DARKNESS,
+    Camera,
+    Hit,
+    Side,
+    cast_ahead,
+    cast_view,
+    draw_map,
+    draw_walls,
+    is_wall,
+)
+from arduboy_sim.language import Array, Rom, u8
+from tests.chip import call_on_chip
+from tests.raycaster.mazes import CELL, FOCAL_LENGTH, camera_at, cast, model, picture, room, scene_of, views
+
+NO_FADE = Rom(u8, bytes(64))
+GRAZING = 0.1  # of a ray's length, at right angles to the face: about 6 degrees
+
+
+def field(hits, name):
+    return np.array([getattr(hit, name) for hit in hits])
+
+
+def compare(walls, camera):
+    """The columns that met the model's wall and side, and their errors in height and in texture column."""
+    scene, expected = scene_of(walls, thresholds=NO_FADE), model(walls, camera)
+    hits = cast(scene, camera)
+    side, across, along = (field(hits, name) for name in ("side", "across", "along"))
+    in_x = side >= Side.WEST
+    cell_x = camera.x // CELL + np.where(in_x, across, along) * np.where(expected.x < 0, -1, 1)
+    cell_y = camera.y // CELL + np.where(in_x, along, across) * np.where(expected.y < 0, -1, 1)
+    lit = side != Side.NONE
+    same = (side == expected.side) & (~lit | ((cell_x == expected.cell_x) & (cell_y == expected.cell_y)))
+
+    drawn = picture(scene, camera)
+    # A black column between two faces shows its height only by its outline, and none when that is off screen.
+    height = np.where(drawn.any(axis=0), 64 - 2 * drawn.argmax(axis=0), 64)
+    wanted = np.minimum(np.rint(FOCAL_LENGTH / np.maximum(expected.distance, 1e-9)), 64)
+    column = field(hits, "offset") // 4 - np.floor(expected.offset * 64)
+    judged = same & lit
+    return same, np.abs(height - wanted)[judged], np.abs(column)[judged], expected.slant[judged]
+
+
+@settings(max_examples=200)
+@given(views())
+def test_walls_sides_heights_and_texture_columns_match_the_model(view):
+    same, height_error, column_error, slant = compare(*view)
+    assert same.mean() >= 0.98
+    assert (height_error <= 1).all()
+    assert (column_error <= np.where(slant < GRAZING, 1 + 0.1 / slant, 1)).all()
+
+
+@settings(max_examples=40)
+@given(views())
+def test_the_chip_casts_the_same_rays(view):
+    scene, camera = scene_of(view[0]), view[1]
+    on_chip = cast(scene, camera, call_on_chip)
+    assert repr(on_chip) == repr(cast(scene, camera))
+    assert call_on_chip(cast_ahead, scene, camera).result == cast_ahead(scene, camera) == on_chip[64].distance
+
+
+@pytest.mark.parametrize(("quarter", "side"), list(enumerate([Side.EAST, Side.SOUTH, Side.WEST, Side.NORTH])))
+@pytest.mark.parametrize("fraction", [0, 1 / CELL, 0.5, 1 - 1 / CELL])
+def test_a_ray_along_an_axis_stays_in_its_corridor_even_on_a_grid_line(call, quarter, side, fraction):
+    walls = np.ones((23, 23), bool)
+    walls[11, 1:22] = walls[1:22, 11] = False
+    hit = cast(scene_of(walls), camera_at(11 + fraction, 11 + fraction, quarter / 4), call)[64]
+    assert (hit.side, hit.across, hit.along) == (side, 11, 0)
+    assert hit.distance / 2048 == pytest.approx(11 - fraction if quarter < 2 else 10 + fraction, abs=1 / 256)
+
+
+@pytest.mark.parametrize("gap", [1 / CELL, 0.01, 0.25, 7.5])
+def test_a_facing_wall_is_flat_however_near(call, gap):
+    hits = cast(scene_of(room(30, 30)), camera_at(15.5, 1 + gap, 3 / 4), call)
+    assert set(field(hits, "side")) == {Side.NORTH}
+    assert field(hits, "distance") / 2048 == pytest.approx(gap, abs=1 / 256)
+
+
+@pytest.mark.parametrize(("gap", "side"), [(31.99, Side.EAST), (32.01, Side.NONE), (90, Side.NONE)])
+def test_darkness_begins_at_32_cells(call, gap, side):
+    hits = cast(scene_of(room(100, 100)), camera_at(101 - gap, 50, 0), call)
+    assert set(field(hits, "side")) == {side}
+    assert (hits[0].distance == RAY_DARKNESS) == (side == Side.NONE)
+
+
+def test_no_ray_slips_between_walls_that_meet_at_a_corner(call):
+    walls = room(9, 9)
+    walls[range(11), range(10, -1, -1)] = True
+    hits = cast(scene_of(walls), camera_at(2.5, 2.5, 1 / 8), call)
+    assert (field(hits, "across") + field(hits, "along")).max() == 6
+
+
+def test_the_far_end_of_a_huge_map(call):
+    scene = scene_of(room(318, 132))
+    assert call(cast_ahead, scene, camera_at(310.5, 130.5, 0)) // 256 in (67, 68)
+    cells = [(318, 132), (319, 132), (318, 133), (320, 5), (65535, 5), (5, 65535)]
+    assert [call(is_wall, scene, *cell) for cell in cells] == [False, *[True] * 5]
+
+
+@given(*[st.integers(-(2**31), 2**31 - 1) | st.integers(0, 5 * CELL)] * 2, *[st.integers(-32768, 32767)] * 2)
+def test_any_camera_is_safe_on_the_host(x, y, direction_x, direction_y):
+    scene, camera, screen = scene_of(room(3, 3)), Camera(x, y, direction_x, direction_y), Array(u8, 1024)
+    hits = cast(scene, camera)
+    draw_walls(screen, hits, scene)
+    draw_map(screen, scene, camera)
+    assert field(hits, "side").max() <= Side.NONE
+
+
+@pytest.mark.parametrize(("distance", "turns"), [(0.25, 0), (1.6, 0), (3, 1 / 8), (22, 1 / 8), (40, 1 / 8)])
+def test_a_column_costs_at_most_1500_cycles(distance, turns):
+    scene, hits = scene_of(room(100, 100)), Array(Hit, 128)
+    camera = camera_at(101 - distance, 101 - distance if turns else 50, turns)
+    cycles = call_on_chip(cast_view, hits, scene, camera).cycles
+    assert cycles + call_on_chip(draw_walls, Array(u8, 1024), hits, scene).cycles <= 128 * 1500
