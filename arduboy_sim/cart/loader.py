@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..errors import ArduboyError, CartError
+from ..errors import ArduboyError, CartError, InputError
 from .source import Source
 
 _SDK_NAME = "arduboy_sim.sdk"
@@ -114,7 +114,8 @@ class Package:
         files = {str(source.path): source for source in self.sources.values() if not source.is_sdk}
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename in files]
-        if not own:
+        # A fault in a scene names its own file and line, and the cart's are no help to the scene's author.
+        if not own or type(error) is InputError:
             return CartError(str(error) if isinstance(error, ArduboyError) else f"{self.main}: {error!r}")
         last = own[-1]
         ours = isinstance(error, ArduboyError) or Path(frames[-1].filename).is_relative_to(_PACKAGE_FOLDER)

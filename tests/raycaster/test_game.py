@@ -18,6 +18,7 @@ from arduboy_sim.console.game import load_game
 from arduboy_sim.console.lockstep import LockStep
 from arduboy_sim.console.script import open_script
 from arduboy_sim.console.target import resolve_target
+from arduboy_sim.errors import InputError
 from arduboy_sim.host.runner import HostRunner
 from tests.raycaster.mazes import CELL, HEADER, WALK_AND_TURN, cub_text, pixels, room, scene_of, views
 
@@ -102,6 +103,14 @@ def test_the_largest_map_for_each_size_of_texture_fits(tmp_path, map_bytes):
     walls = room(318, map_bytes // 40 - 2)
     game = load_game(resolve_target(write_scene(tmp_path, cub_text(walls, (300, 20)))))
     assert len(game.cart.modules["world"].SCENE.walls) == map_bytes // 40 * 40
+
+
+def test_a_fault_in_a_scene_is_told_at_the_scenes_line_alone(tmp_path):
+    scene = write_scene(tmp_path, f"{HEADER}111\n1N0\n111")
+    with pytest.raises(InputError) as caught:
+        Arduboy(scene)
+    assert str(caught.value) == f"{scene}:8:3: the map is not closed: this floor has no wall to its right"
+    assert caught.value.exit_status == 2
 
 
 def test_late_frames_do_not_slow_the_game(tmp_path):
