@@ -133,7 +133,8 @@ def load_package(main: Path, scene: Path | None) -> Package:
     try:
         runtime = package.load("sdk.runtime")
         package.load("sdk.files").begin(main.parent, scene)
-        module = package.load("cart")
+        with package.load("sdk.hardware").absent():
+            module = package.load("cart")
     except (Exception, SystemExit) as error:
         raise package.explain(error) from error
     finally:

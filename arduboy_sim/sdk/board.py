@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import cycle, repeat
+from typing import NoReturn
 
 from arduboy_sim.assets.melodies import TONE_CLOCK_HZ, tops_by_tick
+from arduboy_sim.errors import CartError
 
 
 class Board:
@@ -34,3 +36,12 @@ class Board:
     def advance_sound(self) -> None:
         """What native/device/sound.S does at the start of each tick: an effect covers the music."""
         self._top = next(self._effect, next(self._music, 0))
+
+
+class NoBoard:
+    def _refuse(self, *_: object) -> NoReturn:
+        raise CartError(
+            "module level runs while the cart is built, with no hardware at hand; move this into setup()"
+        )
+
+    __getattr__ = __setattr__ = _refuse

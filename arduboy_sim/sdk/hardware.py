@@ -1,10 +1,25 @@
 """The functions of native/device, with what each does in host mode. Not for carts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
 from arduboy_sim.language import Array, Rom, device, u8, u16
 
-from .board import Board
+from .board import Board, NoBoard
 
 BOARD = Board()
+
+
+@contextmanager
+def absent() -> Iterator[None]:
+    """While the cart's module level runs. What it did to the board would happen in host mode alone."""
+    global BOARD
+    board, BOARD = BOARD, cast(Board, NoBoard())
+    try:
+        yield
+    finally:
+        BOARD = board
 
 
 @device

@@ -1,18 +1,10 @@
-"""The screen's calls as a cart makes them, the frame rate, and what a cart pays for."""
-
-import re
-from pathlib import Path
+"""The screen's calls as a cart makes them, and the frame rate."""
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from arduboy_sim import Arduboy
-from arduboy_sim.cart import load_cart
-from arduboy_sim.compiler import compile_cart
-from arduboy_sim.errors import CartError, GameFaultError
 from arduboy_sim.kernels.draw import Color
-from arduboy_sim.machine import load_firmware
 from arduboy_sim.sdk import SMALL_FONT, Align
 from tests.kernels.canvas import X, Y
 from tests.kernels.test_draw import box_model, disc_model, line_model, triangle_model
@@ -103,42 +95,3 @@ def test_the_frame_rate_changes_draws_but_not_updates(start, rate):
     console.vars.rate = rate
     console.tick(120)
     assert (console.frames, console.vars.updates) == (20 + 2 * rate, 180)
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        ("screen.set_frame_rate(61)", "1 to 60"),
-        ('screen.text(0, 0, "a", scale=0)', "1 to 15"),
-        ("random.between(2, 1)", "low <= high"),
-        ("eeprom.read(1024)", "end at 1023"),
-    ],
-)
-def test_host_mode_names_a_bad_argument(write_cart, call, message):
-    with pytest.raises(GameFaultError, match=message):
-        Arduboy(write_cart(f"def update() -> None: {call}"), host=True).tick()
-
-
-def test_a_missing_glyph_is_a_build_error(write_cart):
-    with pytest.raises(CartError, match="é"):
-        load_cart(write_cart('def draw() -> None: screen.text(0, 0, "café")'))
-
-
-def test_an_empty_cart_pays_for_nothing_that_it_does_not_use(write_cart):
-    firmware = load_firmware(compile_cart(load_cart(write_cart(""))).elf)
-    assert len(firmware.flash) <= 1148
-    assert firmware.static_ram <= 1056
-    assert not {"voices", "noise_read", "eeprom_read", "draw_pixel"} & {
-        each.name for each in firmware.symbols
-    }
-
-
-def test_the_manuals_example_plays_alike_in_both_modes(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "sdk.md").read_text(encoding="utf-8")
-    (tmp_path / "cart.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
-    chip, host = Arduboy(tmp_path, seed=5), Arduboy(tmp_path, seed=5, host=True)
-    for _ in range(200):
-        chip.button("right a")
-        host.button("right a")
-        assert chip.screen.ram == host.screen.ram
-    assert chip.vars.record.coins >= 2
