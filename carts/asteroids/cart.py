@@ -34,13 +34,14 @@ state: State = State.TITLE
 ticks_in_state: u8 = 0
 blink: u8 = 0
 
+# Module level runs while the cart is built, and the game starts with RAM as it was left.
 title_rocks: Final = Array(
     Rock,
     [
-        Rock(subpixels(17), subpixels(45), speed_x=14, speed_y=-5, size=Size.LARGE, shape=1, spin=70),
-        Rock(subpixels(108), subpixels(44), speed_x=-20, speed_y=-13, size=Size.MEDIUM, shape=2, spin=-150),
-        Rock(subpixels(100), subpixels(5), speed_x=33, speed_y=12, size=Size.SMALL, shape=3, spin=260),
-        Rock(subpixels(24), subpixels(5), speed_x=-27, speed_y=21, size=Size.SMALL, shape=4, spin=-300),
+        Rock(subpixels(17), subpixels(45), speed_x=14, size=Size.LARGE, shape=1, spin=70),
+        Rock(subpixels(108), subpixels(44), speed_x=-20, size=Size.MEDIUM, shape=2, spin=-150),
+        Rock(subpixels(100), subpixels(5), speed_x=33, size=Size.SMALL, shape=3, spin=260),
+        Rock(subpixels(24), subpixels(5), speed_x=-27, size=Size.SMALL, shape=4, spin=-300),
     ],
 )
 
