@@ -14,7 +14,7 @@ SHAPES: Final = 8
 NEWBORN_TICKS: Final = 24  # during which shots pass through, so that one burst cannot wipe out a family
 SUBPIXELS_PER_EIGHTH: Final = SUBPIXELS_PER_PIXEL // EIGHTHS_PER_PIXEL
 PITTED_CORNERS: Final = (0, 2, 7)  # a speck halfway to each of these shows how the rock spins
-FINE_STEPS: Final = 256  # to a step of angle, so that a rock can spin slowly
+FINE_STEPS: Final = 256  # in one step of angle, so that a rock can spin slowly
 
 
 class Size(IntEnum):
@@ -33,7 +33,7 @@ class Kind(RomStruct):
     outlines: Rom[Outline]
 
 
-def kind(radius: int, points: int, speed: float, spin: int) -> Kind:
+def make_kind(radius: int, points: int, speed: float, spin: int) -> Kind:
     outlines = Rom(Outline, [carve(radius, seed=radius * SHAPES + shape) for shape in range(SHAPES)])
     return Kind(radius, points, subpixels(speed), spin, outlines)
 
@@ -41,9 +41,9 @@ def kind(radius: int, points: int, speed: float, spin: int) -> Kind:
 KINDS: Final = Rom(
     Kind,
     [
-        kind(radius=11, points=20, speed=0.10, spin=120),
-        kind(radius=7, points=50, speed=0.17, spin=240),
-        kind(radius=4, points=100, speed=0.26, spin=400),
+        make_kind(radius=11, points=20, speed=0.10, spin=120),
+        make_kind(radius=7, points=50, speed=0.17, spin=240),
+        make_kind(radius=4, points=100, speed=0.26, spin=400),
     ],
 )
 

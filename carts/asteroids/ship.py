@@ -65,7 +65,7 @@ class Ship(Body):
     def coast(self) -> None:
         """Drag acts on every few ticks, and on every tick above the top speed."""
         self.coasting_ticks = (self.coasting_ticks + 1) % DRAG_TICKS
-        too_fast = abs(self.speed_x) ** 2 + abs(self.speed_y) ** 2 > TOP_SPEED**2
+        too_fast = self.speed_x**2 + self.speed_y**2 > TOP_SPEED**2
         if too_fast or self.coasting_ticks == 0:
             self.speed_x, self.speed_y = dragged(self.speed_x), dragged(self.speed_y)
         self.drift()
