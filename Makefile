@@ -10,7 +10,7 @@ EXTENSION_SOURCES := $(shell find native arduboy_sim/kernels arduboy_sim/languag
 	-name __pycache__ -prune -o -type f -print) $(wildcard native/machine native/kernels/*/)
 C_FILES = $(shell find native tests -name '*.[ch]')
 
-.PHONY: run test lint clean
+.PHONY: run test lint pictures clean
 
 run: .venv/built
 	$(BIN)/arduboy-sim run $(CART) $(ARGS)
@@ -24,6 +24,9 @@ lint: .venv/built .venv/tools
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/mypy
 
+pictures: .venv/built
+	$(BIN)/python docs/pictures/regenerate.py
+
 clean:
 	rm -rf .venv build dist *.egg-info arduboy_sim/*.so
 
@@ -35,6 +38,7 @@ $(BIN)/pip:
 WITH_TOOLS := $(filter test lint,$(MAKECMDGOALS))$(wildcard .venv/tools)
 
 .venv/built: pyproject.toml setup.py $(EXTENSION_SOURCES) | $(BIN)/pip
+	@echo 'Installing into .venv and building the emulator. This takes about a minute.'
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(WITH_TOOLS),[dev])'
 	@touch $@ $(if $(WITH_TOOLS),.venv/tools)
 

@@ -1,0 +1,77 @@
+"""Remakes the GIF of each bundled cart, and the README's budget table. Run it with `make pictures`."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from arduboy_sim.console.chip import ChipMode
+from arduboy_sim.console.game import load_game
+from arduboy_sim.console.playback import Playback
+from arduboy_sim.console.script import read_script
+from arduboy_sim.console.target import Target, bundled_carts
+from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.player.pictures import GifRecorder
+
+FOLDER = Path(__file__).parent
+README = FOLDER.parents[1] / "README.md"
+TABLE = re.compile(r"(?<=<!-- budget table -->\n).*(?=<!-- /budget table -->)", re.DOTALL)
+SCALE = 3
+TICKS_PER_PICTURE = 3
+# The parts of each demo.input that are shown, from and to a second.
+CLIPS = {
+    "asteroids": [(0.5, 2.5), (26, 36)],
+    "platformer": [(0, 12)],
+    "raycaster": [(0, 10)],
+    "voxel": [(0, 12)],
+}
+
+
+def record(cart: Target, clips: list[tuple[float, float]], path: Path) -> None:
+    assert cart.demo is not None, f"{cart.name} has no demo.input"
+    script = read_script(cart.demo)
+    chip = ChipMode(load_game(cart), script.seed or 0)
+    playback, gif = Playback(chip, script), GifRecorder(path, SCALE)
+    for start, end in clips:
+        playback.run(round(start * TICKS_PER_SECOND) - chip.ticks)
+        while chip.seconds < end:
+            playback.run(TICKS_PER_PICTURE)
+            for _ in range(TICKS_PER_PICTURE):
+                gif.add(chip.picture().tobytes())
+    gif.close()
+
+
+def budget_table(reports: list[dict[str, Any]]) -> str:
+    """`reports` are the targets of `budget --json`."""
+    rows = [
+        f"| Cart | ROM, of {reports[0]['rom']['limit']:,} B | RAM with stack, of {reports[0]['ram']['limit']:,} B "
+        "| Median frame, cycles | Worst frame | Its limit | Frames dropped |",
+        "|---|--:|--:|--:|--:|--:|--:|",
+    ]
+    for report in reports:
+        ram, frame = report["ram"], report["frame"]
+        figures = [report["rom"]["used"], ram["static"] + ram["stack_bound"]]
+        figures += [frame[key] for key in ("median", "worst", "limit", "dropped")]
+        cells = " | ".join(f"{figure:,}" for figure in figures)
+        rows.append(f"| `{report['name']}` | {cells} of {frame['count'] + frame['dropped']:,} |")
+    return "\n".join(rows) + "\n"
+
+
+def main() -> None:
+    for cart in bundled_carts():
+        path = FOLDER / f"{cart.name}.gif"
+        record(cart, CLIPS[cart.name], path)
+        print(f"Wrote {path.name}: {path.stat().st_size // 1000} kB")
+    budget = subprocess.check_output([sys.executable, "-m", "arduboy_sim", "budget", "--json"])
+    table = budget_table(json.loads(budget)["targets"])
+    text, found = TABLE.subn(table, README.read_text(encoding="utf-8"))
+    if not found:
+        sys.exit(f"{README} has lost the comments that mark its budget table")
+    README.write_text(text, encoding="utf-8")
+    print(table, end="")
+
+
+if __name__ == "__main__":
+    main()
