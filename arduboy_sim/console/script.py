@@ -2,13 +2,14 @@
 
 import os
 import re
+import warnings
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
 
 from arduboy_sim.console.buttons import button_mask, button_names
-from arduboy_sim.errors import InputError
+from arduboy_sim.errors import ArduboyWarning, InputError
 
 VERSION = 1
 MAX_SEED = 2**32 - 1
@@ -61,11 +62,14 @@ def read_script(path: Path) -> Script:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"{path}: an input script may take up to {MAX_FILE_BYTES // 2**20} MB")
-        return parse_script(data.decode("utf-8-sig"), str(path))
+        script = parse_script(data.decode("utf-8-sig"), str(path))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: an input script must be saved as UTF-8 text") from None
+    if not script.changes:
+        warnings.warn(f"{path}: this input script has no line with a tick", ArduboyWarning, stacklevel=1)
+    return script
 
 
 def parse_script(text: str, name: str = "input script") -> Script:

@@ -12,6 +12,7 @@ from arduboy_sim.console.game import load_game
 from arduboy_sim.console.playback import Playback
 from arduboy_sim.console.script import read_script
 from arduboy_sim.console.target import Target, bundled_carts
+from arduboy_sim.footprint import CART_ROM_LIMIT, RAM_LIMIT
 from arduboy_sim.machine import TICKS_PER_SECOND
 from arduboy_sim.player.pictures import GifRecorder
 
@@ -21,7 +22,7 @@ TABLE = re.compile(r"(?<=<!-- budget table -->\n).*(?=<!-- /budget table -->)", 
 SCALE = 3
 TICKS_PER_PICTURE = 3
 # The parts of each demo.input that are shown, from and to a second.
-CLIPS = {
+CLIPS: dict[str, list[tuple[float, float]]] = {
     "asteroids": [(0.5, 2.5), (26, 36)],
     "platformer": [(0, 12)],
     "raycaster": [(0, 10)],
@@ -46,7 +47,7 @@ def record(cart: Target, clips: list[tuple[float, float]], path: Path) -> None:
 def budget_table(reports: list[dict[str, Any]]) -> str:
     """`reports` are the targets of `budget --json`."""
     rows = [
-        f"| Cart | ROM, of {reports[0]['rom']['limit']:,} B | RAM with stack, of {reports[0]['ram']['limit']:,} B "
+        f"| Cart | ROM, of {CART_ROM_LIMIT:,} B | RAM with stack, of {RAM_LIMIT:,} B "
         "| Median frame, cycles | Worst frame | Its limit | Frames dropped |",
         "|---|--:|--:|--:|--:|--:|--:|",
     ]

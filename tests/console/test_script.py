@@ -80,3 +80,9 @@ def test_a_recording_plays_back(masks):
     for tick, buttons in enumerate(masks):
         script.hold(tick, buttons)
     assert masks_of(parse_script(script.text()), len(masks)) == masks
+
+
+def test_an_empty_file_is_pointed_out(tmp_path):
+    (tmp_path / "empty.input").touch()
+    with pytest.warns(UserWarning, match="has no line with a tick"):
+        assert read_script(tmp_path / "empty.input").ticks == 0

@@ -4,7 +4,7 @@ import pytest
 
 from arduboy_sim import Arduboy, InputError
 from arduboy_sim.machine import encode_hex, load_firmware
-from tests.console.carts import PROBE, build_sketch
+from tests.console.carts import PROBE, SAMPLES, build_sketch
 
 
 @pytest.fixture(params=[False, True], ids=["chip", "host"])
@@ -48,6 +48,29 @@ def test_a_bad_write_changes_nothing(console):
     with pytest.raises(AttributeError, match="no variable 'cuont'; it has count"):
         console.vars.cuont = 1
     assert (console.vars.count, console.vars.walker.marks) == (1, [0, 0, 0])
+
+
+@pytest.mark.parametrize("host", [False, True])
+def test_references_parts_and_constants(host):
+    console = Arduboy(SAMPLES / "references", host=host)
+    console.play("1 a\n3")
+    variables = console.vars
+    first, second = variables.signs
+    assert (first.text, first.level, second.text, second.level.height) == ("IN", None, "OUT", 20)
+    assert variables.row is variables.LONG
+    assert variables.last_marks == second.marks == [0, 9]
+    assert (variables.unused, variables.score, variables.state.score) == ([7, 8], 1, 1)
+
+    variables.row, second.level = variables.SHORT, None
+    console.next_frame()
+    assert console.screen.ndarray.sum() == 2
+    first.text, first.level = "OUT", variables.LEVELS[1]
+    console.next_frame()
+    assert console.screen.ndarray[20:27, 12:17].any()
+    with pytest.raises(TypeError):
+        first.level = "IN"
+    with pytest.raises(AttributeError, match="LONG is a constant"):
+        variables.LONG = variables.SHORT
 
 
 @pytest.mark.parametrize("debug", ["-gdwarf-2", "-gdwarf-4"])
