@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from arduboy_sim.console.buttons import BUTTONS
 from arduboy_sim.console.game import CartGame, Game
 from arduboy_sim.console.mode import Mode
-from arduboy_sim.machine import CLOCK_HZ, Fault, Machine
+from arduboy_sim.machine import CLOCK_HZ, Fault, Machine, tick_start
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +28,11 @@ class ChipMode(Mode):
         return symbol.address
 
     def run(self, ticks: int) -> None:
-        if ticks:
+        if ticks and self.on_frame is not None:
+            end = tick_start(self.ticks + ticks)
+            while self.run_to_frame(end):
+                self.on_frame()
+        elif ticks:
             self._apply_buttons()
             self.machine.run_ticks(ticks)
 

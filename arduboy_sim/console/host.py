@@ -54,6 +54,8 @@ class HostMode(Mode):
         for _ in range(ticks):
             if self.update():
                 self.draw()
+                if self.on_frame is not None:
+                    self.on_frame()
 
     def next_frame(self) -> bool:
         due = any(self.update() for _ in range(TICKS_PER_SECOND))

@@ -1,6 +1,7 @@
 """What the two ways to run a game have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from arduboy_sim.console.game import Game
@@ -18,6 +19,7 @@ class Mode(ABC):
         self.game = game
         self.seed = seed
         self.buttons = 0
+        self.on_frame: Callable[[], None] | None = None  # `run` calls it as each frame ends
 
     @abstractmethod
     def run(self, ticks: int) -> None: ...

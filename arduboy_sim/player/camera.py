@@ -4,7 +4,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from arduboy_sim.console.mode import Mode
+from arduboy_sim.console.screen import HEIGHT, WIDTH
 from arduboy_sim.player.pictures import GifRecorder, save_screenshot
 from arduboy_sim.player.session import Options
 
@@ -19,6 +23,10 @@ class Camera:
         if options.gif is not None:
             self.start_gif(options.gif, options.scale or 1)
 
+    def picture(self) -> NDArray[np.uint8]:
+        """Black until a game has started."""
+        return np.zeros((HEIGHT, WIDTH), np.uint8) if self.subject is None else self.subject.picture()
+
     def start_gif(self, path: Path, scale: int) -> None:
         self.gif = GifRecorder(path, scale)
 
@@ -28,8 +36,8 @@ class Camera:
             gif.close()
 
     def after_tick(self) -> None:
-        if self.gif is not None and self.subject is not None:
-            self.gif.add(self.subject.picture().tobytes())
+        if self.gif is not None:
+            self.gif.add(self.picture().tobytes())
 
     def __enter__(self) -> Self:
         return self
@@ -38,5 +46,4 @@ class Camera:
         with ExitStack() as stack:
             stack.callback(self.end_gif)
             if self._options.screenshot is not None and self.subject is not None:
-                pixels = self.subject.picture().tobytes()
-                save_screenshot(self._options.screenshot, pixels, self._options.scale or 1)
+                save_screenshot(self._options.screenshot, self.picture().tobytes(), self._options.scale or 1)

@@ -1,5 +1,6 @@
 """Plays the game's sound, which comes a tick at a time, on a device that has a clock of its own."""
 
+import sys
 import threading
 import warnings
 
@@ -16,6 +17,7 @@ START_SECONDS = 0.028  # queued before playing starts: a tick, and some slack fo
 MOST_SECONDS = 0.048  # with the device's own chunks, this bounds the lag
 FADE_SECONDS = 0.003
 VOLUME = 0.4
+GIL_WAIT_SECONDS = 0.001  # for the callback; Python's own 5 ms is nearly a whole chunk
 
 
 class SoundQueue:
@@ -68,6 +70,7 @@ class Speaker:
         except pygame.error as error:
             warnings.warn(f"playing without sound: {error}", ArduboyWarning, stacklevel=1)
         else:
+            sys.setswitchinterval(GIL_WAIT_SECONDS)
             self._hook = set_post_mix(self._fill)
 
     def play(self, samples: bytes) -> None:

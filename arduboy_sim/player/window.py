@@ -4,7 +4,6 @@ import itertools
 import time
 import traceback
 import warnings
-from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
@@ -19,9 +18,9 @@ from arduboy_sim.console.buttons import BUTTONS
 from arduboy_sim.console.chip import ChipMode
 from arduboy_sim.console.files import write_file
 from arduboy_sim.console.saves import default_save
-from arduboy_sim.console.screen import HEIGHT, WIDTH
 from arduboy_sim.errors import ArduboyError, ArduboyWarning, InputError
 from arduboy_sim.machine import TICKS_PER_SECOND
+from arduboy_sim.player.blend import Blender
 from arduboy_sim.player.camera import Camera
 from arduboy_sim.player.controls import Controls
 from arduboy_sim.player.display import Display
@@ -33,7 +32,6 @@ from arduboy_sim.player.speaker import Speaker
 from arduboy_sim.player.watch import Watcher
 
 FAST_FORWARD = 8
-BLENDED_TICKS = 4  # a whole period of flicker at 30 or 60 frames/s
 CAPTURE_SCALE = 4
 MESSAGE_SECONDS = 3
 
@@ -63,7 +61,7 @@ class Player:
         self._session: Session | None = None
         self._controls = Controls(None)
         self._meters: Meters | None = None
-        self._pictures = deque([np.zeros((HEIGHT, WIDTH), np.uint8)], maxlen=BLENDED_TICKS)
+        self._blender: Blender | None = None
         self._switched_on: set[str] = set()
         self._ticks = 0
         self._error = self._message = ""
@@ -121,6 +119,8 @@ class Player:
             self._controls = Controls(session.mode.game.keys)
         self._session, self._camera.subject, self._error = session, session.mode, ""
         self._meters = None if session.machine is None else Meters(session.machine)
+        self._blender = Blender(session.mode)
+        session.mode.on_frame = self._blender.note_frame
 
     def _stop(self) -> None:
         session, self._session = self._session, None
@@ -147,7 +147,6 @@ class Player:
         buttons = self._controls.next_tick(session.mode.frames)
         session.step(buttons if session.playback is None or session.playback.done else None)
         self._camera.after_tick()
-        self._pictures.append(session.mode.picture())
         sound = session.mode.take_audio()
         if not self._switched_on & {"muted", "fast", "paused"}:
             self._speaker.play(sound)
@@ -179,8 +178,8 @@ class Player:
 
     def _draw(self) -> None:
         switched_on, session = self._switched_on, self._session
-        pictures = list(self._pictures)[0 if "blending" in switched_on else -1 :]
-        self._display.begin((np.sum(pictures, axis=0) * 255 // len(pictures)).astype(np.uint8))
+        blender = self._blender if "blending" in switched_on else None
+        self._display.begin(blender.greys() if blender else self._camera.picture() * np.uint8(255))
         if "meters" in switched_on:
             rows = self._meters.rows() if self._meters else [("Host mode", "no chip to measure")]
             self._display.tables([rows], centred=False)
@@ -267,7 +266,6 @@ class Player:
         assert self._session is not None and self._meters is not None
         self._session.end_input_recording()
         self._meters.forget_all_frames()
-        self._pictures.append(chip.picture())
         self._say("Quick save loaded")
 
     def _capture_path(self, suffix: str) -> Path:
@@ -276,7 +274,7 @@ class Player:
 
     def _screenshot(self) -> None:
         path = self._capture_path(".png")
-        save_screenshot(path, self._pictures[-1].tobytes(), self._options.scale or CAPTURE_SCALE)
+        save_screenshot(path, self._camera.picture().tobytes(), self._options.scale or CAPTURE_SCALE)
         self._say(f"Saved {path}")
 
     def _toggle_gif(self) -> None:

@@ -92,6 +92,8 @@ def test_without_dwarf_sizes_decide_and_a_hex_has_no_names(tmp_path):
     console = Arduboy(elf)
     console.tick()
     assert (console.vars.debt, console.vars.things[12]) == (2**32 - 70_000, 253)
+    console.vars.debt = -1
+    assert console.vars.debt == 2**32 - 1
     (tmp_path / "sketch.hex").write_bytes(encode_hex(load_firmware(elf).flash))
     with pytest.raises(InputError, match="has no names"):
         _ = Arduboy(tmp_path / "sketch.hex").vars

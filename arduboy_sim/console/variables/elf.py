@@ -4,6 +4,7 @@ import warnings
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from arduboy_sim.console.variables.views import Fields, Layout, Number, Place, Real, Record, Row, Stored, nest
 from arduboy_sim.errors import ArduboyWarning
@@ -40,8 +41,15 @@ def elf_variables(path: Path, firmware: Firmware, memory: memoryview) -> Fields:
     return nest(path.name, places)
 
 
+class _Bits(Number):
+    """Reads as unsigned, and takes a number of either sign."""
+
+    def checked(self, value: Any) -> int:
+        return Number(self.bits, signed=value < 0).checked(value)
+
+
 def _untyped(size: int) -> Layout:
-    return Number(8 * size) if size in (1, 2, 4) else Row(Number(8), size)
+    return _Bits(8 * size) if size in (1, 2, 4) else Row(_Bits(8), size)
 
 
 def _typed_layouts(path: Path) -> dict[int, Layout]:
