@@ -23,10 +23,21 @@ class Blender:
     def note_frame(self) -> None:
         self._frames.append((self._mode.seconds, self._mode.picture()))
 
+    def _recent(self) -> list[NDArray[np.uint8]]:
+        now = self._mode.seconds
+        return [picture for at, picture in self._frames if 0 <= now - at < PERSISTENCE_SECONDS]
+
+    def strobes(self) -> bool:
+        """Whether the game is going round two or three pictures, faster than a window can show them."""
+        recent = [picture.tobytes() for picture in self._recent()]
+        return (
+            len(recent) == FAST_FRAMES
+            and len(set(recent)) > 1
+            and any(recent[period:] == recent[:-period] for period in (2, 3))
+        )
+
     def greys(self) -> NDArray[np.uint8]:
-        recent = [
-            picture for at, picture in self._frames if 0 <= self._mode.seconds - at < PERSISTENCE_SECONDS
-        ]
+        recent = self._recent()
         if len(recent) < FAST_FRAMES:
             recent = recent[-SLOW_FRAMES:] or [self._mode.picture()]
         greys: NDArray[np.uint8] = (np.sum(recent, axis=0) * 255 // len(recent)).astype(np.uint8)

@@ -75,7 +75,7 @@ class Player:
             Command(("m",), "mute", lambda: self._toggle("muted")),
             Command(("f2",), "reset", self._reset),
             Command(("f3",), "RAM, stack and cycles", lambda: self._toggle("meters")),
-            Command(("f4",), "blend frames to grey", lambda: self._toggle("blending")),
+            Command(("f4",), "blend frames to grey", self._toggle_blending),
             Command(("f5",), "quick save", self._save_state),
             Command(("f8",), "quick load", self._load_state),
             Command(("f9",), "restart and record input", self._toggle_input_recording),
@@ -152,6 +152,9 @@ class Player:
             self._speaker.play(sound)
         if self._meters is not None:
             self._meters.forget_old_frames()
+        if "blending chosen" not in self._switched_on and self._blender and self._blender.strobes():
+            self._toggle_blending()
+            self._say("This game makes grey by flicker. F4 shows single frames")
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
@@ -219,6 +222,10 @@ class Player:
 
     def _toggle(self, switch: str) -> None:
         self._switched_on ^= {switch}
+
+    def _toggle_blending(self) -> None:
+        self._switched_on.add("blending chosen")
+        self._toggle("blending")
 
     def _escape(self) -> None:
         if pygame.mouse.get_relative_mode():

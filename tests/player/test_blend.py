@@ -24,6 +24,7 @@ def test_flicker_is_steady_and_fades_when_frames_stop(rate, phases, grey):
         mode.seconds += 0.9 / rate
         seen.append(blender.greys()[0])
     assert set(seen[6:]) == {grey}
+    assert blender.strobes() == (rate > 100)
     mode.seconds += 0.1
     assert blender.greys()[0] == 255
 
