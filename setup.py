@@ -15,8 +15,8 @@ BUNDLED = {
 setup(
     packages=[*find_packages(include=["arduboy_sim*"]), *BUNDLED],
     package_dir=BUNDLED,
-    package_data={"": ["py.typed", "*.png"], **{package: ["**/*"] for package in BUNDLED}},
-    exclude_package_data={"": ["*.pyc"]},
+    package_data={"": ["*"], **{package: ["**/*"] for package in BUNDLED}},
+    exclude_package_data={"": ["*.pyc", "*.so", "*.pyd"]},
     include_package_data=False,
     cffi_modules=[f"{script.as_posix()}:builder" for script in sorted(Path("native").glob("build_*.py"))],
 )

@@ -1,4 +1,4 @@
-"""Cycles of the drawing kernels on the emulated chip. Run: pytest tests/benchmarks/test_drawing_cycles.py -s"""
+"""Cycles of the drawing kernels on the emulated chip. Run this file with `pytest -s`."""
 
 import pytest
 
