@@ -79,7 +79,7 @@ class Arduboy:
         At power-on the console takes the script's seed, if it has one and the console's own is 0.
         """
         parsed = open_script(script)
-        if parsed.seed and not self._mode.seed and not self._mode.seconds:
+        if parsed.seed and not self._mode.seed and not self._mode.ticks:
             self._mode.reseed(parsed.seed)
         with self._running():
             Playback(self._mode, parsed).run()
@@ -111,6 +111,7 @@ class Arduboy:
 
     def load_state(self, snapshot: bytes) -> None:
         self._chip("snapshots").load_state(snapshot)
+        self._vars = None
         self._forget_audio()
 
     def close(self) -> None:

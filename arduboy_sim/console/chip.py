@@ -43,6 +43,14 @@ class ChipMode(Mode):
         self._apply_buttons()
         return self.machine.run_to_frame(last_cycle - self.machine.cycles)
 
+    def run_start_up(self) -> None:
+        """At power-on, runs up to `main`, so that variables have their first values; for a tick at most."""
+        main = self.game.firmware.symbol("main")
+        if main is not None and not self.machine.cycles:
+            self._apply_buttons()
+            while self.machine.pc != main.address and not self.ticks:
+                self.machine.run_cycles(1)
+
     def _apply_buttons(self) -> None:
         if self._sample_counter is not None and self.machine.cycles < _BOOTLOADER_CHECK_DONE:
             self.machine.buttons = self.buttons & ~BUTTONS["down"]

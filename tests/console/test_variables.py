@@ -25,6 +25,22 @@ def test_a_cart_shows_its_variables_as_declared(console):
     assert {"updates", "trail"} <= set(dir(variables))
 
 
+@pytest.mark.parametrize("host", [False, True])
+def test_variables_have_their_first_values_before_the_first_tick(host):
+    console, untouched = Arduboy(PROBE, host=host), Arduboy(PROBE, host=host)
+    assert (console.vars.debt, console.ticks) == (-100_000, 0)
+    console.vars.debt = 5
+    for each in (console, untouched):
+        each.play("seed 7\n0 down a\n3")
+    assert console.vars.debt == 8
+    assert console.screen.ram == untouched.screen.ram and console.vars.trail.seen == untouched.vars.trail.seen
+
+
+def test_an_elf_has_its_first_values_before_the_first_tick(tmp_path):
+    console = Arduboy(build_sketch(tmp_path, "-gdwarf-2"))
+    assert (console.vars.debt, console.vars.main.turns, console.ticks) == (-70_000, 0, 0)
+
+
 def test_the_cart_sees_what_is_written(console):
     walker = console.vars.walker
     console.vars.count = 9

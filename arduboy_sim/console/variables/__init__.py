@@ -9,6 +9,8 @@ from arduboy_sim.errors import InputError
 
 def variables_of(mode: Mode) -> Fields:
     game = mode.game
+    if isinstance(mode, ChipMode):
+        mode.run_start_up()
     if isinstance(game, CartGame):
         from arduboy_sim.console.variables.cart import cart_variables
 
