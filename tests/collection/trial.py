@@ -1,0 +1,50 @@
+"""Puts one game through its reference pictures and a spell of random play."""
+
+import random
+import time
+from dataclasses import dataclass, field
+
+from arduboy_sim.errors import ArduboyError
+from arduboy_sim.machine import TICKS_PER_SECOND, Machine, load_firmware
+from tests.collection.reference import problem_with
+
+# Most games show a logo first, and Up or B held at power-on would enter the library's service modes.
+BOOT_SECONDS = 6
+HOLDS = [0, 0, 0, 0x08, 0x08, 0x04, 0x80, 0x40, 0x20, 0x10]
+
+
+@dataclass
+class Trial:
+    name: str
+    problems: list = field(default_factory=list)
+    rows_held: int = 0
+    pictures: list = field(default_factory=list)  # after the boot, and after the play
+    speed: float = 0  # times real time, by this thread's CPU time
+    faults: list = field(default_factory=list)
+
+
+def play_randomly(machine, chance, seconds):
+    end = machine.ticks + seconds * TICKS_PER_SECOND
+    while machine.ticks < end:
+        machine.buttons = chance.choice(HOLDS) | chance.choice([0, 0, chance.choice(HOLDS)])
+        machine.run_ticks(min(chance.randrange(2, 30), end - machine.ticks))
+
+
+def try_game(path, name, rows, seconds, seed, least_speed):
+    try:
+        firmware = load_firmware(path)
+    except ArduboyError as error:
+        return Trial(name, [str(error)])
+    problems = [problem for row in rows if (problem := problem_with(row, path, firmware))]
+    trial = Trial(name, problems, len(rows) - len(problems))
+    machine, start = Machine(firmware, seed), time.thread_time()
+    machine.run_ticks(BOOT_SECONDS * TICKS_PER_SECOND)
+    trial.pictures.append(machine.picture())
+    play_randomly(machine, random.Random(f"{seed} {name}"), seconds)
+    trial.pictures.append(machine.picture())
+    trial.speed, trial.faults = (BOOT_SECONDS + seconds) / (time.thread_time() - start), machine.faults
+    if not machine.frames:
+        problems.append("never draws a frame")
+    if trial.speed < least_speed:
+        problems.append(f"runs at only {trial.speed:.1f} times real time")
+    return trial
