@@ -16,7 +16,7 @@ Machine *machine_new(const uint8_t *flash, uint64_t seed, bool plain) {
     memcpy(m->flash, flash, FLASH_SIZE);
     memset(m->eeprom.bytes, 0xFF, EEPROM_SIZE);
     decode_program(m->ops, m->flash);
-    link_program(m->ops, m->flash, plain);
+    link_program(m->ops, plain);
     speaker_design_filter(&m->speaker);
     machine_power_on(m);
     return m;

@@ -26,10 +26,6 @@ static bool steady(const Timer *timer) {
     return timer->count <= top_of(timer) && (!waiting || timer->setup.locked) && !timer->blocked;
 }
 
-static uint64_t ticks_at(const Timer *timer, uint64_t cycle) {
-    return (cycle - timer->prescaler_reset_at) * timer->setup.rate >> (8 + timer->setup.prescaler_bits);
-}
-
 static uint64_t cycle_of(const Timer *timer, uint64_t ticks) {
     uint64_t scaled = ticks << (8 + timer->setup.prescaler_bits), rate = timer->setup.rate;
     return timer->prescaler_reset_at + (rate == CPU_CLOCK_RATE ? scaled >> 8 : (scaled + rate - 1) / rate);
@@ -113,7 +109,7 @@ static bool step(Timer *timer, uint8_t *flags) {
 }
 
 static void glide(Timer *timer, unsigned ticks) {
-    timer->count = (uint16_t)(timer->down ? timer->count - ticks : timer->count + ticks);
+    timer->count = timer_count_after(timer, ticks);
     timer->ticks += ticks;
     timer->quiet -= ticks;
 }
@@ -158,7 +154,7 @@ static void run_to(Machine *m, TimerId id, uint64_t ticks) {
 
 void timer_sync(Machine *m, TimerId id, uint64_t cycle) {
     Timer *timer = &m->timers[id];
-    uint64_t ticks = ticks_at(timer, cycle);
+    uint64_t ticks = timer_ticks_at(timer, cycle);
     if (ticks <= timer->ticks || cycle < timer->prescaler_reset_at)
         return;
     if (ticks - timer->ticks > timer->quiet)
@@ -173,7 +169,7 @@ void timers_sync(Machine *m, uint64_t cycle) {
 
 void timer_resume(Timer *timer, uint64_t cycle) {
     timer->down &= dual_slope(timer);
-    timer->ticks = cycle < timer->prescaler_reset_at ? 0 : ticks_at(timer, cycle);
+    timer->ticks = cycle < timer->prescaler_reset_at ? 0 : timer_ticks_at(timer, cycle);
     timer->quiet = timer->blocked ? 0 : distance(timer, 0xFF);
 }
 

@@ -47,6 +47,15 @@ typedef struct {
 
 extern const uint8_t TIFR_OF[TIMER_COUNT], TIMSK_OF[TIMER_COUNT];
 
+static inline uint64_t timer_ticks_at(const Timer *timer, uint64_t cycle) {
+    return (cycle - timer->prescaler_reset_at) * timer->setup.rate >> (8 + timer->setup.prescaler_bits);
+}
+
+/* `ticks` must be quiet ones. */
+static inline uint16_t timer_count_after(const Timer *timer, unsigned ticks) {
+    return (uint16_t)(timer->down ? timer->count - ticks : timer->count + ticks);
+}
+
 /* timer.c */
 void timer_sync(Machine *m, TimerId id, uint64_t cycle);
 void timers_sync(Machine *m, uint64_t cycle);

@@ -1,9 +1,11 @@
 /* What each instruction does, as a macro over the locals of interpreter.c, so that handlers for whole
  * sequences can be put together from them.
  *
- * A macro falls through with `op` and `left` untouched, or leaves by JUMP, or declines by `goto slow` before
- * it has changed anything. */
+ * A macro falls through to the next step, or leaves by JUMP, or declines by `goto slow` before it has changed
+ * anything. */
 #pragma once
+
+typedef enum { NO_SKIP, SKIP_NOT_TAKEN, SKIP_TAKEN } Skip;
 
 #define RD m->data[op->d]
 #define RR m->data[op->r]
@@ -27,7 +29,9 @@ ALWAYS_INLINE void set_pair(uint8_t *low, unsigned value) {
 /* clang-format off */
 #define JUMP(target, cycles) { left -= (cycles); op = (target); DISPATCH; }
 #define BRANCH_IF(condition) if (condition) JUMP(op + op->k, 2)
-#define SKIP_IF(condition) if (condition) JUMP(op + op->k, op->k)
+#define SKIP_IF(condition) skip = (condition) ? SKIP_TAKEN : SKIP_NOT_TAKEN;
+/* A sequence goes on through a jump, unless a skip has made that a branch. */
+#define GO_TO_TARGET(name) if (before != NO_SKIP) JUMP(op + op->k, CYCLES_##name) op += op->k - WORDS_##name;
 
 #define DO__
 #define DO_NOP
@@ -104,11 +108,11 @@ ALWAYS_INLINE void set_pair(uint8_t *low, unsigned value) {
 #define PUSH_RETURN(words) { NEED_STACK(2) size_t back = (size_t)(op - m->ops + (words)) % FLASH_WORDS;      \
                              m->data[sp--] = (uint8_t)back; m->data[sp--] = (uint8_t)(back >> 8); }
 #define TARGET(address) const Op *target = &m->ops[(address) % FLASH_WORDS]; DECLINE_IF(target->kind == OP_EMPTY);
-#define DO_RJMP JUMP(op + op->k, CYCLES_RJMP)
-#define DO_JMP JUMP(op + op->k, CYCLES_JMP)
+#define DO_RJMP GO_TO_TARGET(RJMP)
+#define DO_JMP GO_TO_TARGET(JMP)
 #define DO_IJMP { TARGET(PAIR(REG_Z)) JUMP(target, CYCLES_IJMP) }
-#define DO_RCALL PUSH_RETURN(1) JUMP(op + op->k, CYCLES_RCALL)
-#define DO_CALL PUSH_RETURN(2) JUMP(op + op->k, CYCLES_CALL)
+#define DO_RCALL PUSH_RETURN(1) GO_TO_TARGET(RCALL)
+#define DO_CALL PUSH_RETURN(2) GO_TO_TARGET(CALL)
 #define DO_ICALL { TARGET(PAIR(REG_Z)) PUSH_RETURN(1) JUMP(target, CYCLES_ICALL) }
 #define DO_RET { DECLINE_IF(!IN_RAM(sp + 1, 2)); TARGET((unsigned)m->data[sp + 1] << 8 | m->data[sp + 2])    \
                  sp += 2; JUMP(target, CYCLES_RET) }
@@ -138,4 +142,8 @@ ALWAYS_INLINE void set_pair(uint8_t *low, unsigned value) {
                    RD = spi_read_status(&m->spi, &m->data[SPSR], NOW);
 #define DO_OUT_SPDR DECLINE_IF(m->spi.queued >= m->spi.room || NOW <= spi_done_at(&m->spi));                 \
                     m->polling.disturbed = true; spi_start(&m->spi, &m->data[SPSR], NOW, RD);
+#define TIMER0_TICKS uint64_t ticks = timer_ticks_at(&m->timers[TIMER0], NOW) - m->timers[TIMER0].ticks;     \
+                     DECLINE_IF(ticks > m->timers[TIMER0].quiet); m->polling.disturbed = true;
+#define DO_IN_TCNT0 { TIMER0_TICKS RD = (uint8_t)timer_count_after(&m->timers[TIMER0], (unsigned)ticks); }
+#define DO_SBIS_TIFR0 { TIMER0_TICKS SKIP_IF(RD & op->r) }
 /* clang-format on */

@@ -17,27 +17,39 @@
 /* clang-format off */
 #if GNU_EXTENSIONS
 #define HANDLER(name) handle_##name:
+#define SEQUENCE_HANDLER(...) PADDED(SEQUENCE_NAME, handle, __VA_ARGS__):
 #define DISPATCH goto *op->dispatch.label
 #define DISPATCH_SINGLE goto *LABELS[op->single]
 #else
 #define HANDLER(name) case HANDLE_##name:
+#define SEQUENCE_HANDLER(...) case PADDED(SEQUENCE_NAME, HANDLE, __VA_ARGS__):
 #define DISPATCH goto dispatch
 #define DISPATCH_SINGLE { number = op->single; goto choose; }
 #endif
 
-#define STEP(name) DO_##name op += WORDS_##name; left -= CYCLES_##name;
+/* A skip leaves its outcome for the step after it. Compilers turn that into a jump within the handler. */
+#define STEP(name)                                                                                           \
+    if (WORDS_##name != 0) {                                                                                 \
+        Skip before = skip;                                                                                  \
+        skip = NO_SKIP;                                                                                      \
+        if (before == SKIP_TAKEN) left -= WORDS_##name; else { DO_##name left -= CYCLES_##name; }            \
+        op += WORDS_##name;                                                                                  \
+    }
+#define FINISH if (skip == SKIP_TAKEN) JUMP(op + op[-1].k - 1, op[-1].k - 1) DISPATCH;
 #define NEED_TIME(cycles) if (UNLIKELY(left <= (cycles))) goto short_of_time;
 #define BEFORE(a, b) (CYCLES_##b != 0) * CYCLES_##a
 
-#define SINGLE(name, words, cycles) HANDLER(name) NEED_TIME(0) STEP(name) DISPATCH;
-#define SEQUENCE(a, b, c, d, e, f)                                                                           \
-    HANDLER(a##_##b##_##c##_##d##_##e##_##f)                                                                 \
-    NEED_TIME(BEFORE(a, b) + BEFORE(b, c) + BEFORE(c, d) + BEFORE(d, e) + BEFORE(e, f))                      \
-    STEP(a) STEP(b) STEP(c) STEP(d) STEP(e) STEP(f) DISPATCH;
+#define SINGLE(name, words, cycles) HANDLER(name) { Skip skip = NO_SKIP; NEED_TIME(0) STEP(name) FINISH }
+#define SEQUENCE(...) SEQUENCE_HANDLER(__VA_ARGS__) { Skip skip = NO_SKIP; PADDED(STEPS, _, __VA_ARGS__) FINISH }
+#define STEPS(unused, a, b, c, d, e, f, g, h)                                                                \
+    NEED_TIME(BEFORE(a, b) + BEFORE(b, c) + BEFORE(c, d) + BEFORE(d, e) + BEFORE(e, f) + BEFORE(f, g) +      \
+              BEFORE(g, h))                                                                                  \
+    STEP(a) STEP(b) STEP(c) STEP(d) STEP(e) STEP(f) STEP(g) STEP(h)
 
 #define AS_LABEL(name, words, cycles) [HANDLE_##name] = &&handle_##name,
 #define AS_LOOP_LABEL(name) AS_LABEL(name, 0, 0)
-#define AS_SEQUENCE_LABEL(a, b, c, d, e, f) AS_LOOP_LABEL(a##_##b##_##c##_##d##_##e##_##f)
+#define AS_SEQUENCE_LABEL(...)                                                                               \
+    [PADDED(SEQUENCE_NAME, HANDLE, __VA_ARGS__)] = &&PADDED(SEQUENCE_NAME, handle, __VA_ARGS__),
 
 /* No local lives across a call, so that the compiler is free to keep all of them in registers. */
 #define SAVE_LOCALS                                                                                          \
@@ -81,8 +93,11 @@ choose:
         IO_INSTRUCTIONS(SINGLE)
         SEQUENCES(SEQUENCE)
         HANDLER(DELAY_LOOP) RUN_LOOP(loop_delay(m->data, op, left))
-        HANDLER(SPI_WAIT) NEED_TIME(0) left -= loop_spi_wait(m, NOW, left);
-            STEP(IN_SPSR) NEED_TIME(0) STEP(SBRS) DISPATCH;
+        HANDLER(SPI_WAIT) {
+            Skip skip = NO_SKIP;
+            NEED_TIME(0) left -= loop_spi_wait(m, NOW, left);
+            STEP(IN_SPSR) NEED_TIME(0) STEP(SBRS) FINISH
+        }
         HANDLER(WRAP) op -= FLASH_WORDS; DISPATCH;
         HANDLER(SLOW) NEED_TIME(0)
     }

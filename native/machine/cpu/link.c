@@ -5,14 +5,17 @@
 #include "interpreter.h"
 #include "loops.h"
 
+#include <string.h>
+
 typedef struct {
     uint16_t handler;
     uint8_t parts[LONGEST_SEQUENCE];
 } Sequence;
 
-#define AS_SEQUENCE(a, b, c, d, e, f)                                                                        \
-    {HANDLE_##a##_##b##_##c##_##d##_##e##_##f,                                                               \
-     {HANDLE_##a, HANDLE_##b, HANDLE_##c, HANDLE_##d, HANDLE_##e, HANDLE_##f}},
+/* clang-format off */
+#define PARTS(x, a, b, c, d, e, f, g, h) {x##_##a, x##_##b, x##_##c, x##_##d, x##_##e, x##_##f, x##_##g, x##_##h}
+#define AS_SEQUENCE(...) {PADDED(SEQUENCE_NAME, HANDLE, __VA_ARGS__), PADDED(PARTS, HANDLE, __VA_ARGS__)},
+/* clang-format on */
 static const Sequence SEQUENCE_TABLE[] = {SEQUENCES(AS_SEQUENCE)};
 
 static Handler load_handler(const Op *op) {
@@ -22,7 +25,7 @@ static Handler load_handler(const Op *op) {
         return HANDLE_IN_SP;
     if (op->kind == OP_IN && (op->k == SREG || op->k == SPSR))
         return op->k == SREG ? HANDLE_IN_SREG : HANDLE_IN_SPSR;
-    return HANDLE_SLOW;
+    return op->kind == OP_IN && op->k == TCNT0 ? HANDLE_IN_TCNT0 : HANDLE_SLOW;
 }
 
 static Handler store_handler(const Op *op) {
@@ -35,11 +38,16 @@ static Handler store_handler(const Op *op) {
     return HANDLE_SLOW;
 }
 
+static bool always_jumps(Kind kind) {
+    return kind == OP_RJMP || kind == OP_JMP || kind == OP_RCALL || kind == OP_CALL;
+}
+
 static Handler single_handler(const Op *op, bool plain) {
     Kind kind = op->kind;
     bool touches_memory_or_jumps = kind >= OP_LDD && kind <= OP_RET;
-    bool has_target = kind == OP_RJMP || kind == OP_JMP || kind == OP_RCALL || kind == OP_CALL ||
-                      (kind >= OP_BREQ && kind <= OP_BRBC);
+    bool has_target = always_jumps(kind) || (kind >= OP_BREQ && kind <= OP_BRBC);
+    if (kind == OP_SBIS && op->d == TIFR0 && !plain) /* with IN_TCNT0, this is Arduino's micros() */
+        return HANDLE_SBIS_TIFR0;
     if (kind >= OP_SBI || (plain && touches_memory_or_jumps) || (has_target && op[op->k].kind == OP_EMPTY))
         return HANDLE_SLOW;
     if (kind == OP_LDS || kind == OP_IN)
@@ -47,50 +55,59 @@ static Handler single_handler(const Op *op, bool plain) {
     return kind == OP_STS || kind == OP_OUT ? store_handler(op) : (Handler)kind;
 }
 
-/* The words that the sequence covers from `op`, or 0 if it does not match. */
-static unsigned match(const Sequence *sequence, const Op *op) {
-    unsigned words = 0;
-    for (unsigned i = 0; i < LONGEST_SEQUENCE && sequence->parts[i] != HANDLE__; i++) {
-        if (op[words].single != sequence->parts[i])
-            return 0;
-        words += WORDS_OF[op[words].kind];
-    }
-    return words;
+static bool skips(const Op *op) {
+    return op->kind == OP_CPSE || op->kind == OP_SBRC || op->kind == OP_SBRS || op->kind == OP_SBIS;
 }
 
-/* From the end backwards, picks the handler that leaves the fewest dispatches in the code that follows. */
-static void fuse(Op *ops, const uint8_t *flash) {
-    uint16_t first[HANDLE__] = {0},
-             next[LENGTH(SEQUENCE_TABLE) + 1]; /* chains by first part, counted from 1 */
+/* What one handler could run from `pc`: on past branches and skips, and through jumps that are sure. */
+static void follow(const Op *ops, unsigned pc, uint8_t *path) {
+    memset(path, HANDLE__, LONGEST_SEQUENCE);
+    for (unsigned i = 0, after_skip = false; i < LONGEST_SEQUENCE && pc < FLASH_WORDS; i++) {
+        const Op *op = &ops[pc];
+        path[i] = op->single;
+        pc += always_jumps(op->kind) && !after_skip ? (unsigned)op->k : WORDS_OF[op->kind];
+        if (after_skip && skips(op)) /* whether a jump after these is sure depends on the run */
+            break;
+        after_skip = skips(op);
+    }
+}
+
+/* The sequence's length, or 0 if the path does not start with it. */
+static unsigned match(const Sequence *sequence, const uint8_t *path) {
+    unsigned length = 0;
+    for (; length < LONGEST_SEQUENCE && sequence->parts[length] != HANDLE__; length++)
+        if (path[length] != sequence->parts[length])
+            return 0;
+    return length;
+}
+
+/* Gives each word the longest sequence that starts there. */
+static void fuse(Op *ops) {
+    uint16_t first[HANDLE__] = {0}, next[LENGTH(SEQUENCE_TABLE) + 1]; /* chains by first part, from 1 */
     for (unsigned i = LENGTH(SEQUENCE_TABLE); i > 0; i--) {
         next[i] = first[SEQUENCE_TABLE[i - 1].parts[0]];
         first[SEQUENCE_TABLE[i - 1].parts[0]] = (uint16_t)i;
     }
-    uint16_t dispatches[OP_COUNT] = {0};
-    for (unsigned pc = FLASH_WORDS; pc-- > 0;) {
-        Op *op = &ops[pc];
-        Handler best = op->single;
-        unsigned reach = WORDS_OF[op->kind];
-        for (unsigned i = first[op->single]; i; i = next[i]) {
-            unsigned words = match(&SEQUENCE_TABLE[i - 1], op);
-            int saved = dispatches[pc + reach] - dispatches[pc + words];
-            if (words && (saved > 0 || (saved == 0 && words > reach))) {
+    for (unsigned pc = 0; pc < FLASH_WORDS; pc++) {
+        uint8_t path[LONGEST_SEQUENCE];
+        follow(ops, pc, path);
+        Handler best = ops[pc].single, loop = loop_handler(&ops[pc]);
+        for (unsigned i = first[ops[pc].single], longest = 1; i; i = next[i]) {
+            unsigned length = match(&SEQUENCE_TABLE[i - 1], path);
+            if (length > longest) {
                 best = SEQUENCE_TABLE[i - 1].handler;
-                reach = words;
+                longest = length;
             }
         }
-        Handler loop = loop_handler(op, flash, pc);
-        op->dispatch = interpreter_dispatch(loop == HANDLE__ ? best : loop);
-        bool never_falls_through = op->kind == OP_RJMP || op->kind == OP_JMP || op->kind == OP_RET;
-        dispatches[pc] = loop != HANDLE__ ? 0 : never_falls_through ? 1 : dispatches[pc + reach] + 1;
+        ops[pc].dispatch = interpreter_dispatch(loop == HANDLE__ ? best : loop);
     }
 }
 
-void link_program(Op *ops, const uint8_t *flash, bool plain) {
+void link_program(Op *ops, bool plain) {
     for (unsigned pc = 0; pc < OP_COUNT; pc++) {
         ops[pc].single = pc < FLASH_WORDS ? single_handler(&ops[pc], plain) : HANDLE_WRAP;
         ops[pc].dispatch = interpreter_dispatch(ops[pc].single);
     }
     if (!plain)
-        fuse(ops, flash);
+        fuse(ops);
 }

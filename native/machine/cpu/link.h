@@ -4,4 +4,4 @@
 #include "decode.h"
 
 /* With `plain`, nothing is fused, and all that touches memory goes through the bus. */
-void link_program(Op *ops, const uint8_t *flash, bool plain);
+void link_program(Op *ops, bool plain);

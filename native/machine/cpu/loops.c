@@ -41,7 +41,6 @@ static bool is_spi_wait(const Op *op) {
            op[2].kind == OP_RJMP && op[2].k == -2;
 }
 
-Handler loop_handler(const Op *op, const uint8_t *flash, unsigned pc) {
-    (void)flash, (void)pc;
+Handler loop_handler(const Op *op) {
     return is_delay(op) ? HANDLE_DELAY_LOOP : is_spi_wait(op) ? HANDLE_SPI_WAIT : HANDLE__;
 }

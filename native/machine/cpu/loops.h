@@ -9,7 +9,7 @@
 #include "handlers.h"
 
 /* The handler for the loop that starts at `op`, or HANDLE__. */
-Handler loop_handler(const Op *op, const uint8_t *flash, unsigned pc);
+Handler loop_handler(const Op *op);
 
 /* A counter of one to four bytes, counted down to zero: DEC, SBIW, or SUBI and its SBCIs, then BRNE. */
 int64_t loop_delay(uint8_t *registers, const Op *op, int64_t left);
