@@ -9,9 +9,10 @@ from arduboy_sim.assets.sprites import Sprite
 from arduboy_sim.kernels.draw import Color
 from arduboy_sim.kernels.text import Align
 from arduboy_sim.kernels.tilemap import TileKind, Tilemap
+from arduboy_sim.kernels.voxel import Block, Face
 from arduboy_sim.language import Array, Rom, RomStruct, Struct, i8, i16, i32, u8, u16, u32
 
-from . import buttons, eeprom, led, random, raycast, screen, sound, tilemap
+from . import buttons, eeprom, led, random, raycast, screen, sound, tilemap, voxels
 from .buttons import Button
 from .files import asset_path, load_sprite, scene_path
 from .saves import Save
@@ -22,8 +23,10 @@ __all__ = [
     "SMALL_FONT",
     "Align",
     "Array",
+    "Block",
     "Button",
     "Color",
+    "Face",
     "Font",
     "Melody",
     "Rom",
@@ -53,4 +56,5 @@ __all__ = [
     "u8",
     "u16",
     "u32",
+    "voxels",
 ]

@@ -1,0 +1,112 @@
+"""Changes to the EEPROM that happen entirely or not at all, whenever the power fails.
+
+`write` only notes a change in RAM, where `read` sees it at once. `work` then takes the notes to the EEPROM,
+one byte a tick: first a copy of them, then a mark that the copy is whole, then the changes themselves, and
+last it wipes the mark. If `recover` finds the mark, it makes the changes again.
+"""
+
+from typing import Final
+
+from arduboy_sim.sdk import Array, eeprom, u8, u16
+
+from . import layout
+
+COMMITTED: Final = 0xC3
+NOTE_SIZE: Final = 3
+
+# The bytes of notes, then the notes: each an address, low byte first, and a value.
+notes: Final = Array(u8, 1 + NOTE_SIZE * layout.JOURNAL_WRITES)
+steps_done: u8 = 0
+
+
+def is_busy() -> bool:
+    """While it is, finish with `work` before writing again."""
+    return notes[0] != 0
+
+
+def cancel() -> None:
+    """Forgets the writes since the journal was last idle. `work` must not have begun on them."""
+    global steps_done
+    notes[0] = steps_done = 0
+
+
+def address_at(note: u8) -> u16:
+    return notes[note] | notes[note + 1] << 8
+
+
+def find(address: u16) -> u8:
+    """The note about an address, or where one would go."""
+    note: u8 = 1
+    while note < notes[0] and address_at(note) != address:
+        note += NOTE_SIZE
+    return note
+
+
+def read(address: u16) -> u8:
+    note = find(address)
+    return notes[note + 2] if note < notes[0] else eeprom.read(address)
+
+
+def write(address: u16, value: u8) -> None:
+    if read(address) == value:
+        return
+    note = find(address)
+    if note > notes[0]:
+        notes[0] += NOTE_SIZE
+    notes[note] = u8(address)
+    notes[note + 1] = address >> 8
+    notes[note + 2] = value
+
+
+def read_word(address: u16) -> u16:
+    return read(address) | read(address + 1) << 8
+
+
+def write_word(address: u16, value: u16) -> None:
+    write(address, u8(value))
+    write(address + 1, value >> 8)
+
+
+def work() -> None:
+    """Writes one byte, if any is waiting."""
+    global steps_done
+    while is_busy():
+        size, step = notes[0], steps_done
+        steps_done += 1
+        address: u16 = layout.COMMIT
+        value: u8 = 0
+        if step <= size:
+            address, value = layout.JOURNAL + step, notes[step]
+        elif step == size + 1:
+            value = COMMITTED
+        elif step <= 2 * size:
+            note: u8 = step - size - 1
+            address, value = address_at(note), notes[note + 2]
+            steps_done += NOTE_SIZE - 1
+        else:
+            cancel()
+        if eeprom.write(address, value):
+            return
+
+
+def finish() -> None:
+    while is_busy():
+        work()
+
+
+def recover() -> bool:
+    """Completes what a power cut interrupted. False if the journal is not one that `work` wrote."""
+    global steps_done
+    cancel()
+    if eeprom.read(layout.COMMIT) != COMMITTED:
+        return True
+    for index in range(len(notes)):
+        notes[index] = eeprom.read(layout.JOURNAL + index)
+    note: u8 = 1
+    while note < notes[0] and note < len(notes) and layout.PLACE <= address_at(note) < eeprom.END_ADDRESS:
+        note += NOTE_SIZE
+    if note == 1 or note != notes[0] + 1:
+        cancel()
+        return False
+    finish()
+    return True

@@ -1,0 +1,92 @@
+"""The world around the player: generated terrain with the edits made, seen through a moving window.
+
+Here x and z count columns of the window, whose middle is the player's. y is the height in the world.
+"""
+
+from typing import Final
+
+from arduboy_sim.sdk import Block, i8, u8, u16, voxels
+
+from . import edits, journal, terrain
+
+MIDDLE: Final = voxels.REACH
+COLUMNS_PER_TICK: Final = 5
+# The window moves up or down once the eye leaves these levels, so a jump does not move it.
+LOWEST_EYE_LEVEL: Final = 6
+HIGHEST_EYE_LEVEL: Final = 9
+RESTING_EYE_LEVEL: Final = 7
+
+window: Final = voxels.Window()
+# Where the middle column is in the world.
+middle_x: u16 = 0
+middle_z: u16 = 0
+
+
+def go_to(x: u16, eye_y: i8, z: u16) -> None:
+    global middle_x, middle_z
+    middle_x, middle_z = x, z
+    voxels.clear(window, eye_y - RESTING_EYE_LEVEL)
+
+
+def step_x(step: i8) -> None:
+    global middle_x
+    middle_x = u16(middle_x + step)
+    voxels.scroll(window, step)
+
+
+def step_z(step: i8) -> None:
+    global middle_z
+    middle_z = u16(middle_z + step)
+    voxels.scroll(window, step * voxels.SPAN)
+
+
+def follow_eye(eye_y: i8) -> None:
+    if not LOWEST_EYE_LEVEL <= eye_y - window.bottom <= HIGHEST_EYE_LEVEL:
+        while eye_y - window.bottom != RESTING_EYE_LEVEL:
+            voxels.lift(window, eye_y - window.bottom > RESTING_EYE_LEVEL)
+
+
+def load_column(x: u8, z: u8) -> None:
+    world_x, world_z = u16(middle_x + x - MIDDLE), u16(middle_z + z - MIDDLE)
+    terrain.generate(world_x, world_z, window.bottom)
+    edits.apply(world_x, world_z, window.bottom, terrain.blocks)
+    voxels.store(window, x, z, terrain.ground, terrain.surface, terrain.blocks)
+
+
+def catch_up(along_z: bool) -> None:
+    """This tick's share of the columns that the window is waiting for."""
+    for _ in range(COLUMNS_PER_TICK):
+        place = voxels.next_stale(window, along_z)
+        if place < 0:
+            return
+        load_column(u8(place), u8(place >> 8))
+
+
+def block_at(x: u8, y: i8, z: u8) -> Block:
+    if voxels.is_stale(window, x, z):
+        load_column(x, z)
+    return voxels.block(window, x, y, z)
+
+
+def is_solid(x: u8, y: i8, z: u8) -> bool:
+    return block_at(x, y, z) > Block.WATER
+
+
+def change(x: u8, y: u8, z: u8, block: Block) -> Block:
+    """Gives what was there; or `block` itself, with nothing changed, if the store is full.
+
+    AIR becomes WATER in a lake. The journal must be idle.
+    """
+    world_x, world_z = u16(middle_x + x - MIDDLE), u16(middle_z + z - MIDDLE)
+    terrain.generate(world_x, world_z, y)
+    natural = terrain.blocks[0]
+    edits.apply(world_x, world_z, y, terrain.blocks)
+    before = terrain.blocks[0]
+    after = Block.WATER if block == Block.AIR and terrain.ground < y <= terrain.SEA_LEVEL else block
+    if before != natural:
+        edits.toggle(world_x, y, world_z, before)
+    if after != natural and not edits.toggle(world_x, y, world_z, after):
+        journal.cancel()
+        return block
+    load_column(x, z)
+    return Block(before)

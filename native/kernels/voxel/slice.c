@@ -1,0 +1,74 @@
+/* The side-on view: a cut through the window, with what lies just behind it. */
+#include "../draw/screen.h"
+#include "window.h"
+
+#define TILE 8
+#define SLICES_BEHIND 3
+#define LAMP_REACH 3 /* blocks from the camera that stay bright in the dark */
+
+/* Frames of `tiles` */
+#define BEHIND 16
+#define PLANTS (32 - BLOCK_FLOWERS)
+
+typedef struct {
+    uint8_t *screen;
+    const ROM uint8_t *tiles;
+    int8_t left, top;
+    uint8_t light[2];
+    uint8_t ripple;
+} Pen;
+
+/* Plants are inverted onto what is behind them, so that they show by day and by night. */
+static void draw_tile(const Pen *pen, uint8_t frame) {
+    const ROM uint8_t *tile = pen->tiles + frame * TILE;
+    uint8_t shift = 1 << (pen->top & 7), drift = frame == BLOCK_WATER ? pen->ripple : 0;
+    uint16_t keep = frame >= PLANTS + BLOCK_FLOWERS ? 0xFFFF : ~(0xFFu * shift);
+    uint8_t *byte = pen->screen + (pen->top & ~7) * (SCREEN_WIDTH / 8) + pen->left;
+    for (uint8_t column = 0; column < TILE; column++, byte++) {
+        if ((int8_t)(pen->left + column) < 0)
+            continue;
+        uint16_t bits = (uint8_t)(~tile[(column + drift) & 7] & pen->light[column & 1]) * (uint16_t)shift;
+        if (pen->top >= 0)
+            byte[0] = (byte[0] & keep) ^ bits;
+        if (pen->top < SCREEN_HEIGHT - 8)
+            byte[SCREEN_WIDTH] = (byte[SCREEN_WIDTH] & keep >> 8) ^ bits >> 8;
+    }
+}
+
+static uint8_t block_in(VoxelWindow *window, bool along_z, uint8_t along, int8_t y, uint8_t behind) {
+    return along_z ? voxel_block(window, VOXEL_REACH - behind, y, along)
+                   : voxel_block(window, along, y, VOXEL_REACH + behind);
+}
+
+static uint8_t magnitude(int8_t value) {
+    return value < 0 ? -value : value;
+}
+
+void draw_voxel_slice(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera, const ROM Sprite *tiles,
+                      bool along_z) {
+    Pen pen = {.screen = screen, .tiles = tiles->pixels, .ripple = camera->ripple};
+    int8_t camera_y = camera->y >> 8;
+    pen.left = -((along_z ? camera->z : camera->x) >> 5);
+    for (uint8_t along = 0; along < VOXEL_SPAN; along++, pen.left += TILE) {
+        uint8_t under = BLOCK_AIR;
+        /* From the bottom up, starting with the row whose plants may reach the screen. */
+        int8_t y = camera_y - 5;
+        for (pen.top = SCREEN_HEIGHT + ((uint8_t)camera->y >> 5); pen.top > -TILE; pen.top -= TILE, y++) {
+            uint8_t block = block_in(window, along_z, along, y, 0);
+            if (pen.top < SCREEN_HEIGHT) {
+                bool lit = magnitude(along - VOXEL_REACH) + magnitude(y - camera_y) <= LAMP_REACH;
+                pen.light[0] = lit ? 0xFF : camera->light[0];
+                pen.light[1] = lit ? 0xFF : camera->light[1];
+                uint8_t frame = block;
+                for (uint8_t behind = 1; !frame && behind <= SLICES_BEHIND; behind++)
+                    if ((frame = block_in(window, along_z, along, y, behind)))
+                        frame += BEHIND;
+                if (frame)
+                    draw_tile(&pen, frame);
+                if (!block && under >= BLOCK_FLOWERS)
+                    draw_tile(&pen, PLANTS + under);
+            }
+            under = block;
+        }
+    }
+}
