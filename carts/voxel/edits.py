@@ -19,6 +19,7 @@ from .journal import read, write
 NONE: Final = 0xFF
 CHUNK_KEY_SIZE: Final = 3
 SUB_CHUNK_KEY_SIZE: Final = 2
+ERASE_STEPS: Final = layout.POOL_RECORDS + 1 + layout.TABLE_SIZE
 # Offsets in a record
 KEY: Final = 1
 CHANGED: Final = 3
@@ -122,15 +123,13 @@ def room() -> u8:
     return count
 
 
-def erase() -> None:
-    """Frees every record, straight in the EEPROM. This is not safe from a power cut."""
-    for link in range(layout.TABLE, layout.POOL):
-        eeprom.write(link, NONE)
-    following: u8 = NONE
-    for number in reversed(range(layout.POOL_RECORDS)):
-        eeprom.write(layout.POOL + number * layout.RECORD_SIZE, following)
-        following = number
-    eeprom.write(layout.FREE_LIST, following)
+def erase(step: u8) -> None:
+    """Steps 0 to ERASE_STEPS - 1 empty the table and free every record. They do not use the journal."""
+    if step >= layout.POOL_RECORDS:
+        link: u16 = layout.FREE_LIST - layout.POOL_RECORDS + step
+        eeprom.write(link, 0 if link == layout.FREE_LIST else NONE)
+    else:
+        eeprom.write(layout.POOL + step * layout.RECORD_SIZE, step + 1 if step < layout.POOL_RECORDS - 1 else NONE)
 
 
 def visit(link: u16, seen: Array[u8]) -> bool:

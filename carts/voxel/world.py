@@ -20,6 +20,7 @@ window: Final = voxels.Window()
 # Where the middle column is in the world.
 middle_x: u16 = 0
 middle_z: u16 = 0
+has_edits: bool = False  # False while the EEPROM holds another world, or none
 
 
 def go_to(x: u16, eye_y: i8, z: u16) -> None:
@@ -28,16 +29,15 @@ def go_to(x: u16, eye_y: i8, z: u16) -> None:
     voxels.clear(window, eye_y - RESTING_EYE_LEVEL)
 
 
-def step_x(step: i8) -> None:
-    global middle_x
-    middle_x = u16(middle_x + step)
-    voxels.scroll(window, step)
-
-
-def step_z(step: i8) -> None:
-    global middle_z
-    middle_z = u16(middle_z + step)
-    voxels.scroll(window, step * voxels.SPAN)
+def step(by_x: i8, by_z: i8) -> None:
+    """Each is -1, 0 or 1."""
+    global middle_x, middle_z
+    if by_x:
+        middle_x = u16(middle_x + by_x)
+        voxels.scroll(window, by_x)
+    if by_z:
+        middle_z = u16(middle_z + by_z)
+        voxels.scroll(window, by_z * voxels.SPAN)
 
 
 def follow_eye(eye_y: i8) -> None:
@@ -49,7 +49,8 @@ def follow_eye(eye_y: i8) -> None:
 def load_column(x: u8, z: u8) -> None:
     world_x, world_z = u16(middle_x + x - MIDDLE), u16(middle_z + z - MIDDLE)
     terrain.generate(world_x, world_z, window.bottom)
-    edits.apply(world_x, world_z, window.bottom, terrain.blocks)
+    if has_edits:
+        edits.apply(world_x, world_z, window.bottom, terrain.blocks)
     voxels.store(window, x, z, terrain.ground, terrain.surface, terrain.blocks)
 
 

@@ -2,8 +2,6 @@
 #include "view.h"
 
 #ifndef __AVR__
-#define LEVELS_SEEN 8 /* in each half, counting the eye's own */
-
 /* A distance from the horizon, in 256ths of a row, that moves outwards one level at a time. */
 typedef struct {
     uint16_t offset, step;
@@ -54,7 +52,7 @@ static void paint(const Fan *fan, const VoxelColumn *column, int outwards, uint8
     uint8_t ink = view->ink;
     if (edge == ALL_EDGE)
         pattern = ink;
-    if (column == view->mark_column && level == view->mark_level && face == view->mark_face) {
+    if (&column->kinds == view->mark_kinds && level == view->mark_level && face == view->mark_face) {
         pattern = ~pattern;
         ink = ~ink;
     }

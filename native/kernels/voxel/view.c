@@ -21,10 +21,16 @@ static void aim(Axis *axis, int16_t direction, uint8_t place, int8_t stride) {
         axis->scales[plane] = distance < NEAREST_PLANE ? 0xFFFF : SCALE_AT_ONE_256TH / distance;
 }
 
-static void bound(Half *half, int16_t end_row, uint8_t gap) {
+static void bound(Half *half, int16_t end_row, uint8_t gap, int8_t lowest_level) {
     half->first_row = end_row > SCREEN_HEIGHT ? end_row - SCREEN_HEIGHT : 0;
     half->end_row = end_row > 0 ? end_row : 0;
     half->gap = gap;
+    half->lead = 3 - ((uint8_t)(lowest_level + 7) >> 3);
+    half->shift = 1 << (-lowest_level & 7);
+    half->levels = 0;
+    for (uint8_t level = lowest_level, bit = 1; bit; level++, bit <<= 1)
+        if (level < VOXEL_LEVELS)
+            half->levels |= bit;
 }
 
 void draw_voxel_view(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera, const ROM Sprite *patterns) {
@@ -35,14 +41,14 @@ void draw_voxel_view(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera, 
     view.eye_level = (camera->y >> 8) - window->bottom;
     view.mark_level = camera->mark_y - window->bottom;
     view.mark_face = camera->mark_face;
-    view.mark_column = &window->columns[camera->mark_z * VOXEL_SPAN + camera->mark_x];
+    view.mark_kinds = &window->columns[camera->mark_z * VOXEL_SPAN + camera->mark_x].kinds;
     view.window = window;
     view.screen = screen;
     view.patterns = patterns->pixels;
     if (view.eye_level >= VOXEL_LEVELS)
         return;
-    bound(&view.halves[0], SCREEN_HEIGHT / 2 - camera->pitch, camera->y);
-    bound(&view.halves[1], SCREEN_HEIGHT / 2 + camera->pitch, ~camera->y);
+    bound(&view.halves[0], SCREEN_HEIGHT / 2 - camera->pitch, camera->y, view.eye_level - (LEVELS_SEEN - 1));
+    bound(&view.halves[1], SCREEN_HEIGHT / 2 + camera->pitch, ~camera->y, view.eye_level);
 
     int16_t sweep_x = camera->forward_z + (camera->forward_z >> 2);
     int16_t sweep_z = -camera->forward_x - (camera->forward_x >> 2);

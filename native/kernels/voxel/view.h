@@ -9,7 +9,31 @@
 
 #define PLANES 9 /* that a fan can cross along one axis; the last is the edge of the window */
 #define MOST_STEPS (2 * PLANES - 1)
+#define LEVELS_SEEN 8 /* in each half, counting the eye's own */
 #define GRID_SCALE 14 /* from this scale up, level neighbours have a line between them */
+
+/* Offsets, for rays.S */
+#define VIEW_X 8
+#define VIEW_LIGHT 9
+#define VIEW_INK 10
+#define VIEW_RIPPLE 11
+#define VIEW_HORIZON 12
+#define VIEW_EYE_LEVEL 13
+#define VIEW_MARK_LEVEL 14
+#define VIEW_MARK_FACE 15
+#define VIEW_MARK_KINDS 16
+#define VIEW_WINDOW 18
+#define VIEW_SCREEN 20
+#define VIEW_PATTERNS 22
+#define VIEW_SCRATCH 24
+#define SCRATCH_SIZE 15
+#define VIEW_AXES (VIEW_SCRATCH + SCRATCH_SIZE)
+#define AXIS_STRIDE 2
+#define AXIS_SCALES 3
+#define AXIS_SIZE (AXIS_SCALES + 2 * PLANES)
+#define VIEW_HALVES (VIEW_AXES + 2 * AXIS_SIZE)
+#define HALF_CROSSED 6
+#define HALF_SIZE (HALF_CROSSED + MOST_STEPS)
 
 #ifndef __ASSEMBLER__
 #include "../draw/screen.h"
@@ -26,6 +50,9 @@ typedef struct {
 typedef struct {
     uint8_t first_row, end_row;  /* those on the screen */
     uint8_t gap;                 /* from the eye to the next level outwards, in 256ths */
+    /* The chip gets a column's eight levels from the two bytes that start `lead` bytes before its `kinds`:
+     * it multiplies them by `shift`, and keeps the middle byte's `levels`. */
+    uint8_t lead, shift, levels;
     uint8_t crossed[MOST_STEPS]; /* the plane that the fan before crossed at each step */
 } Half;
 
@@ -35,17 +62,24 @@ typedef struct {
     uint8_t light;
     uint8_t ink; /* of edges: 0 or 0xFF */
     uint8_t ripple;
-    int8_t horizon; /* the first screen row below it */
+    uint8_t horizon; /* the first screen row below it */
     uint8_t eye_level;
     uint8_t mark_level, mark_face;
-    VoxelColumn *mark_column;
+    uint8_t *mark_kinds;
     VoxelWindow *window;
     uint8_t *screen; /* the top of this column */
     const ROM uint8_t *patterns;
+    uint8_t scratch[SCRATCH_SIZE];
     Axis axes[2];
     Half halves[2];
 } View;
 #pragma pack(pop)
+
+#ifdef __AVR__
+_Static_assert(offsetof(View, scratch) == VIEW_SCRATCH && offsetof(View, halves) == VIEW_HALVES &&
+                   sizeof(Half) == HALF_SIZE,
+               "the offsets are out of date");
+#endif
 
 /* Draws half of a screen column, from front to back. */
 void voxel_cast(View *view, bool upwards);

@@ -20,8 +20,25 @@
 
 #define SOIL_DEPTH 2
 
+/* What the assembly needs of kernels.h, which it cannot include. */
+#define ASM_WATER 1
+#define ASM_LEAVES 2
+#define ASM_GRASS 3
+#define ASM_STONE 6
+#define ASM_DIRT 7
+#define ASM_COAL 12
+#define ASM_SEA_LEVEL 27
+#define ASM_LOWEST_GROUND 16
+#define WINDOW_BOTTOM 254
+
 #ifndef __ASSEMBLER__
 #include "kernels.h"
+
+_Static_assert(ASM_WATER == BLOCK_WATER && ASM_LEAVES == BLOCK_LEAVES && ASM_GRASS == BLOCK_GRASS &&
+                   ASM_STONE == BLOCK_STONE && ASM_DIRT == BLOCK_DIRT && ASM_COAL == BLOCK_COAL &&
+                   ASM_SEA_LEVEL == VOXEL_SEA_LEVEL && ASM_LOWEST_GROUND == VOXEL_LOWEST_GROUND &&
+                   WINDOW_BOTTOM == offsetof(VoxelWindow, bottom),
+               "the assembly's constants are out of date");
 
 /* The kind of an opaque level of a column. */
 uint8_t voxel_kind(VoxelWindow *window, uint8_t kinds, uint8_t level);
