@@ -7,6 +7,8 @@
  * is the nearer. */
 #pragma once
 
+#include "window.h"
+
 #define PLANES 9 /* that a fan can cross along one axis; the last is the edge of the window */
 #define MOST_STEPS (2 * PLANES - 1)
 #define LEVELS_SEEN 8 /* in each half, counting the eye's own */
@@ -37,7 +39,6 @@
 
 #ifndef __ASSEMBLER__
 #include "../draw/screen.h"
-#include "window.h"
 
 #pragma pack(push, 1)
 typedef struct {
