@@ -85,7 +85,8 @@ class VoxelCamera(Struct):
     light: Array[u8] = Array(u8, 2)  # the rows that may be white, in even and in odd columns
     white_edges: bool
     ripple: u8  # pixels that the pattern of water has drifted
-    mark_x: u8  # the block whose face is drawn inverted
+    mark_rows: u8  # inverted on the marked face; they move down one with each column, making stripes
+    mark_x: u8
     mark_y: i8
     mark_z: u8
     mark_face: Face

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Final
 
-from arduboy_sim.sdk import Button, Face, buttons, screen, sound, u8
+from arduboy_sim.sdk import Button, buttons, screen, sound, u8, u16
 
 from . import aim, bag, controls, journal, layout, panels, save, sky, sounds, views, world
 from .save import Found
@@ -24,6 +24,7 @@ class Mode(IntEnum):
 
 mode: Mode = Mode.TITLE
 found: Found = Found.NOTHING
+title_ticks: u16 = 0
 erase_ticks: u8 = 0
 creation_step: u8 = save.CREATION_STEPS
 place_is_due: bool = False
@@ -37,16 +38,14 @@ def setup() -> None:
     if found != Found.WORLD:
         save.imagine()
     aim.first_person = True
-    aim.face = Face.NONE
 
 
 def update_title() -> None:
     """The world turns behind the title. Nothing is overwritten until the player asks."""
-    global mode, found, erase_ticks, creation_step
+    global mode, found, title_ticks, erase_ticks, creation_step
     erase_ticks = erase_ticks + 1 if found == Found.WORLD and buttons.held(Button.B) else 0
-    sky.ticks = sky.ticks // 16 * 16 + u8(sky.ticks + 1) % 16
-    if sky.ticks % 4 == 0:
-        aim.heading = u8(aim.heading + 1)
+    title_ticks = u16(title_ticks + 1)
+    aim.heading = u8(title_ticks // 4)
     if erase_ticks == HOLD_TO_ERASE_TICKS:
         found = Found.NOTHING
         save.imagine()
@@ -126,7 +125,7 @@ def draw_title() -> None:
     views.draw()
     panels.banner(0, "BLOCKWILD", scale=2)
     if erase_ticks:
-        panels.banner(55, f"ERASING THIS WORLD IN {(HOLD_TO_ERASE_TICKS - erase_ticks) // 32 + 1}")
+        panels.banner(55, "KEEP HOLDING TO ERASE THIS ONE")
     elif found == Found.WORLD:
         panels.banner(55, "A: PLAY   HOLD B: NEW WORLD")
     else:

@@ -7,14 +7,14 @@ from arduboy_sim.sdk import SMALL_FONT, Align, Color, i8, screen, u8
 from . import aim, bag, edits, hands, journal, layout, views
 
 LESSONS: Final = """\
-        SLICE      FIRST PERSON
-< >     WALK       TURN
-^ V     NEXT SLICE WALK
-HOLD A  AIM, DIVE  LOOK, DIVE
-TAP A   JUMP
-TAP B   BUILD
-HOLD B  DIG
-A+B     BAG, CHANGE VIEW"""
+            SLICE  FIRST PERSON
+LEFT RIGHT  WALK   TURN
+UP DOWN     DEPTH  WALK
+A + ARROWS  AIM    LOOK, STRAFE
+A           JUMP. HOLD TO DIVE
+TAP B       BUILD
+HOLD B      DIG
+A + B       BAG, CHANGE VIEW"""
 SLOT_WIDTH: Final = 14
 
 
@@ -41,26 +41,26 @@ def draw_slot(x: u8, y: i8, slot: u8) -> None:
 
 
 def draw_lessons() -> None:
-    write(2, 1, LESSONS)
-    screen.fill_rect(0, 0, screen.WIDTH, 7, Color.INVERT)
+    write(2, 3, LESSONS)
+    screen.fill_rect(0, 1, screen.WIDTH, 7, Color.INVERT)
 
 
 def draw_bag() -> None:
     for slot in range(layout.BAG_SLOTS):
         draw_slot(3 + slot * SLOT_WIDTH, 11, slot)
     screen.rect(1 + bag.chosen * SLOT_WIDTH, 9, SLOT_WIDTH, 20)
-    banner(0, f"< {bag.NAMES[bag.chosen]} >")
-    write(3, 32, "^ CHANGE VIEW   V TURN THE CUT\nA BACK          B HELP")
+    banner(0, bag.NAMES[bag.chosen])
+    write(3, 32, "UP: CHANGE VIEW      A: BACK\nDOWN: TURN THE CUT   B: HELP\n\nROOM FOR EDITS")
     room = edits.room()
-    write(3, 49, f"ROOM FOR EDITS {room}/{layout.POOL_RECORDS}")
-    meter(3, 56, layout.POOL_RECORDS * 5 // 8, room * 5 // 8)
+    write(63, 50, f"{room}")
+    meter(3, 57, layout.POOL_RECORDS * 5 // 8, room * 5 // 8)
     if journal.is_busy():
-        write(103, 49, "SAVING")
+        write(99, 50, "SAVING")
 
 
 def draw_corner() -> None:
     """What is in hand, with a dot while it is not yet safe to switch off."""
-    screen.fill_rect(0, 0, 11, 18, Color.BLACK)
+    screen.fill_rect(0, 0, 11, 17, Color.BLACK)
     draw_slot(0, 0, bag.chosen)
     if journal.is_busy():
         screen.fill_rect(screen.WIDTH - 4, 1, 3, 3, Color.INVERT)

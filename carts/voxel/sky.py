@@ -13,10 +13,10 @@ CLOUD: Final = load_sprite("cloud.png")
 TICKS_PER_HOUR: Final = 32  # a day has 256 hours: the sun rises at 0 and sets at 128
 MORNING: Final = 20
 NIGHT: Final = 3
-STARS: Final = 48
+STARS: Final = 80
+CLOUDS: Final = 5
 # By darkness: the rows that are white in even and in odd columns.
 SKY: Final = Rom(u8, [0xFF, 0xFF, 0xFF, 0x55, 0x44, 0x11, 0x00, 0x00])
-HAZE: Final = Rom(u8, [0x77, 0xFF, 0x55, 0xAA, 0x00, 0x00, 0x00, 0x00])
 
 ticks: u16 = MORNING * TICKS_PER_HOUR
 darkness: u8 = 0
@@ -44,37 +44,27 @@ def screen_x(bearing: u8, heading: u8) -> i16:
 
 
 def draw_far_hills(heading: u8, horizon: i16) -> None:
-    """Beyond the window there is only a skyline, in haze."""
-    top: i16 = 0
-    for x in range(screen.WIDTH):
-        bearing = u8(heading - x * 85 // 128)
-        if x == 0 or bearing % 4 == 3:
-            top = horizon + 4 - voxels.noise(bearing // 4, 0, 7, 4) // 32 * 2
-        haze = HAZE[darkness * 2 + x % 2]
-        rows: i16 = top
-        for byte in range(x, len(screen.buffer), screen.WIDTH):
-            if rows < 8:
-                above: u8 = (1 << rows) - 1 if rows > 0 else 0
-                screen.buffer[byte] = screen.buffer[byte] & above | haze & ~above
-            rows -= 8
-        screen.pixel(x, top, Color.WHITE if darkness > 1 else Color.BLACK)
+    """Beyond the window there is only a skyline."""
+    bearing: u16 = heading * 256
+    for x in range(0, screen.WIDTH, 2):
+        bearing = u16(bearing - 341)
+        top: i16 = horizon + 5 - voxels.noise(bearing >> 8, 0, 7, 16) // 16
+        screen.fill_rect(x, top, 2, 2 * screen.HEIGHT, Color.WHITE if darkness < 2 else Color.BLACK)
+        screen.pixel(x, top, Color.INVERT)
 
 
 def draw(heading: u8, horizon: i16) -> None:
-    """The sun and the moon go round the horizon once a day, opposite each other."""
-    if is_underground:
-        return
+    """The sun and the moon take turns to cross the sky that the slice looks at."""
     even, odd = SKY[darkness * 2], SKY[darkness * 2 + 1]
     for byte in range(0, len(screen.buffer), 2):
         screen.buffer[byte] = even
         screen.buffer[byte + 1] = odd
-    for body in range(2):
-        angle = u8(hour() + body * 128)
-        screen.sprite(screen_x(u8(96 - angle // 2), heading) - 6, horizon - sin(angle) // 8, SUN_AND_MOON, body)
-    for star in range(STARS if darkness == NIGHT else 5):
+    for star in range(STARS if darkness == NIGHT else CLOUDS):
         place = voxels.scatter(star, 0, 1)
         if darkness == NIGHT:
             screen.pixel(screen_x(place >> 8, heading), horizon - place % 64)
         else:
-            screen.sprite(screen_x(u8(star * 51 + hour()), heading), horizon - 22 - place % 16, CLOUD)
-    draw_far_hills(heading, horizon)
+            screen.sprite(screen_x(u8(star * 51 + hour()), heading), horizon - 24 - place % 16, CLOUD)
+    arc: u8 = hour() % 128
+    x = screen_x(98 - arc // 2, heading)
+    screen.sprite(x, horizon - sin(arc) // 8, SUN_AND_MOON, hour() // 128)

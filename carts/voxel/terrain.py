@@ -35,19 +35,23 @@ class Field(IntEnum):
     LOW_CAVE = 7
     RIVERS = 8
     TREES = 9
-    RUINS = 10
+    GLADES = 10
     PLANTS = 11
 
 
 # By Biome
 SURFACES: Final = Rom(Block, [Block.GRASS, Block.GRASS, Block.SAND, Block.SNOW])
-TREES_IN_16_PLOTS: Final = Rom(u8, [4, 13, 0, 6])
+TREES_IN_16_PLOTS: Final = Rom(u8, [4, 12, 0, 6])
 
 TREE_PLOT: Final = 8
-RUIN_PLOT: Final = 32
-RUIN_SIZE: Final = 5
+# How high the leaves go above the trunk, beside it, and at the corners.
+OAK: Final = Rom(u8, [2, 1, 1])
+CONIFER: Final = Rom(u8, [3, 1, 0])
+GLADE_PLOT: Final = 32
+GLADE_SIZE: Final = 7
+SHRINE_SIZE: Final = 5
 # Layers from the floor up, each as rows side by side: B is brick, P planks, G gold.
-RUIN_PLAN: Final = (
+SHRINE_PLAN: Final = (
     "BBBBB BBBBB BBGBB BBBBB BBBBB",
     "BB.BB B...B ..... B...B BB.BB",
     "BB.BB B...B ..... B...B BB.BB",
@@ -55,7 +59,7 @@ RUIN_PLAN: Final = (
     "..... .PPP. .PPP. .PPP. .....",
 )
 _LETTERS: Final = {".": Block.AIR, "B": Block.BRICK, "P": Block.PLANKS, "G": Block.GOLD}
-RUIN: Final = Rom(Block, [_LETTERS[letter] for layer in RUIN_PLAN for letter in layer.replace(" ", "")])
+SHRINE: Final = Rom(Block, [_LETTERS[letter] for layer in SHRINE_PLAN for letter in layer.replace(" ", "")])
 
 seed: u16 = 0
 
@@ -97,11 +101,11 @@ def survey(x: u16, z: u16) -> tuple[Biome, u8]:
     warmth: u8 = temperature - temperature // 4 + (255 - elevation) // 4
     if warmth < 88:
         biome = Biome.TUNDRA
-    elif humidity > 140:
+    elif humidity > 132:
         biome = Biome.FOREST
     else:
-        biome = Biome.DESERT if warmth > 144 else Biome.PLAINS
-    ruggedness: u8 = 140 - warmth // 2 + humidity // 8
+        biome = Biome.DESERT if warmth > 156 else Biome.PLAINS
+    ruggedness: u8 = 132 - warmth // 2 + humidity // 8
     hills: u8 = noise(x, z, Field.HILLS, 8) * ruggedness // 256
     return biome, 21 + (elevation // 4 + hills // 4) // 4
 
@@ -161,37 +165,45 @@ def add_water(x: u16, z: u16) -> None:
     fill(bed + 1, SEA_LEVEL, Block.WATER)
 
 
+def glade(x: u16, z: u16) -> tuple[u8, u8]:
+    """Half the plots of a wide grid have a glade. How far into it this is, or GLADE_SIZE or more if outside."""
+    luck = dice(x // GLADE_PLOT, z // GLADE_PLOT, Field.GLADES)
+    return u8(x % GLADE_PLOT - 9 - luck % 8), u8(z % GLADE_PLOT - 9 - luck // 8 % 8) | luck & 128
+
+
 def add_tree(x: u16, z: u16, shift: u8) -> None:
     """Level 5. Each plot of a grid may have a tree. Plots lie across the borders of chunks, so trees do."""
     plot_x, plot_z = u16(x + shift), u16(z + shift)
     luck = dice(u16((plot_x & -TREE_PLOT) + shift), plot_z & -TREE_PLOT, Field.TREES)
-    to_x: i8 = 2 + luck % 4 - plot_x % TREE_PLOT
-    to_z: i8 = 2 + luck // 4 % 4 - plot_z % TREE_PLOT
-    distance: u8 = abs(to_x) + abs(to_z)
+    to_x: i8 = 2 + luck % 3 - plot_x % TREE_PLOT
+    to_z: i8 = 2 + luck // 4 % 3 - plot_z % TREE_PLOT
     if abs(to_x) > 1 or abs(to_z) > 1:
         return
-    biome, root = footing(u16(x + to_x), u16(z + to_z))
-    if root == 0 or luck // 16 >= TREES_IN_16_PLOTS[biome]:
+    x, z = u16(x + to_x), u16(z + to_z)
+    biome, root = footing(x, z)
+    across, along = glade(x, z)
+    if root == 0 or luck // 16 >= TREES_IN_16_PLOTS[biome] or max(across, along) < GLADE_SIZE:
         return
-    crown: u8 = root + 3 + luck // 16 % 2
-    top: u8 = crown + (3 - distance * 3 // 2 if biome == Biome.TUNDRA else 2 - distance // 2)
+    from_trunk: u8 = abs(to_x) + abs(to_z)
+    crown: u8 = root + 3
+    top: u8 = crown + (CONIFER if biome == Biome.TUNDRA else OAK)[from_trunk]
     fill(max(crown, ground + 1), top, Block.LEAVES)
-    if distance == 0:
-        fill(root + 1, crown, Block.WOOD)
+    if from_trunk == 0:
+        fill(root + 1, crown - 1, Block.WOOD)
 
 
-def add_ruin(x: u16, z: u16) -> bool:
-    """Level 6. Each plot of a wider grid may have a shrine. True if it covers this column."""
-    luck = dice(x // RUIN_PLOT, z // RUIN_PLOT, Field.RUINS)
-    across, along = u8(x % RUIN_PLOT - 10 - luck % 8), u8(z % RUIN_PLOT - 10 - luck // 8 % 8)
-    if across >= RUIN_SIZE or along >= RUIN_SIZE or luck >= 128:
+def add_shrine(x: u16, z: u16) -> bool:
+    """Level 6: in the middle of each dry glade. True if it covers this column."""
+    across, along = glade(x, z)
+    across, along = u8(across - 1), u8(along - 1)
+    if max(across, along) >= SHRINE_SIZE:
         return False
     _, floor = footing(u16(x - across + 2), u16(z - along + 2))
     if floor == 0:
         return False
     fill(ground + 1, floor, Block.BRICK)
-    for cell in range(along * RUIN_SIZE + across, len(RUIN), RUIN_SIZE * RUIN_SIZE):
-        fill(floor, floor, RUIN[cell])
+    for cell in range(along * SHRINE_SIZE + across, len(SHRINE), SHRINE_SIZE * SHRINE_SIZE):
+        fill(floor, floor, SHRINE[cell])
         floor += 1
     return True
 
@@ -224,5 +236,5 @@ def generate(x: u16, z: u16, lowest_y: i8) -> None:
     add_water(x, z)
     add_tree(x, z, 3)
     add_tree(x, z, 7)
-    if not add_ruin(x, z):
+    if not add_shrine(x, z):
         add_plants(x, z, biome, cave_floor)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from arduboy_sim.sdk import Color, Face, Rom, cos, i8, i16, load_sprite, screen, sin, u8, voxels
+from arduboy_sim.sdk import Color, Rom, cos, i8, i16, load_sprite, screen, sin, u8, voxels
 
 from . import aim, controls, hands, player, sky, world
 from .aim import X, Y, Z
@@ -14,9 +14,10 @@ MINER: Final = load_sprite("miner.png", 8, 16)
 
 TILE: Final = 8
 STEPS_PER_PIXEL: Final = BLOCK // TILE
-SLICE_CAMERA_HEIGHT: Final = BLOCK  # above the feet
+FEET_ROW: Final = 44  # where the player stands on the screen, in the slice
+CRACKS: Final = Rom(u8, [0x01, 0x11, 0x33, 0x77])  # stripes on the target, which widen as it is dug
 # By darkness: the rows that may be white in even and in odd columns.
-LIGHT: Final = Rom(u8, [0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x00, 0x33, 0x00])
+LIGHT: Final = Rom(u8, [0xFF, 0xFF, 0xFF, 0xFF, 0x6D, 0xB6, 0x49, 0x92])
 
 camera: Final = voxels.Camera()
 
@@ -26,21 +27,25 @@ def draw_first_person() -> None:
     camera.forward_x, camera.forward_z = cos(aim.heading), sin(aim.heading)
     camera.pitch = aim.pitch
     camera.mark_x, camera.mark_y, camera.mark_z = aim.target[X], i8(aim.target[Y]), aim.target[Z]
-    camera.mark_face = Face.NONE if hands.dug_ticks & 4 else aim.face
-    sky.draw(aim.heading, screen.HEIGHT // 2 + aim.pitch)
+    camera.mark_face = aim.face
+    camera.mark_rows = CRACKS[(hands.dug_ticks + 7) // 8]
+    if not sky.is_underground:
+        sky.draw(aim.heading, screen.HEIGHT // 2 + aim.pitch)
+        sky.draw_far_hills(aim.heading, screen.HEIGHT // 2 + aim.pitch)
     voxels.draw_view(world.window, camera, FACES)
 
 
 def draw_slice() -> None:
-    camera.y = player.feet + SLICE_CAMERA_HEIGHT
-    sky.draw(64, 36)
+    camera.y = player.feet + (FEET_ROW - screen.HEIGHT // 2) * STEPS_PER_PIXEL
+    if not sky.is_underground:
+        sky.draw(64, 36)
     voxels.draw_slice(world.window, camera, TILES, aim.along_z)
     pose: u8 = 2 if hands.dug_ticks & 4 else controls.walked_ticks // 8 % 2
-    screen.sprite(screen.WIDTH // 2 - 4, screen.HEIGHT // 2 - TILE, MINER, pose, flip_x=aim.facing < 0)
+    screen.sprite(screen.WIDTH // 2 - 4, FEET_ROW - MINER.height, MINER, pose, flip_x=aim.facing < 0)
 
     along = player.z if aim.along_z else player.x
     x: i16 = screen.WIDTH // 2 + aim.cursor_ahead * aim.facing * TILE - along // STEPS_PER_PIXEL
-    y: i16 = screen.HEIGHT // 2 - aim.cursor_up * TILE + u8(player.feet) // STEPS_PER_PIXEL
+    y: i16 = FEET_ROW - TILE - aim.cursor_up * TILE + u8(player.feet) // STEPS_PER_PIXEL
     if hands.dug_ticks:
         size: u8 = hands.dug_ticks // 6 + 1
         top: i16 = y if aim.target[Y] == aim.gap[Y] else y - TILE

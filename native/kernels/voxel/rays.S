@@ -126,8 +126,9 @@ function paint
     and r23, r24
     sbrs r21, TOP_EDGE
     clr r23
+    ldd r0, Y + VIEW_MARK_ROWS
     sbrc r21, MARKED
-    com r22
+    eor r22, r0
     eor r23, r22                    ; the pattern for the first byte
     neg r24                         ; its rows
     row_bit r25, r27

@@ -53,8 +53,8 @@ static void paint(const Fan *fan, const VoxelColumn *column, int outwards, uint8
     if (edge == ALL_EDGE)
         pattern = ink;
     if (&column->kinds == view->mark_kinds && level == view->mark_level && face == view->mark_face) {
-        pattern = ~pattern;
-        ink = ~ink;
+        pattern ^= view->mark_rows;
+        ink ^= view->mark_rows;
     }
     for (int row = inner > fan->first_row ? inner : fan->first_row; row < outer && row < fan->end_row; row++) {
         uint8_t y = fan->upwards ? view->horizon - 1 - row : view->horizon + row;

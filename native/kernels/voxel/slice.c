@@ -4,7 +4,7 @@
 
 #define TILE 8
 #define SLICES_BEHIND 3
-#define LAMP_REACH 3 /* blocks from the camera that stay bright in the dark */
+#define LAMP_REACH 5 /* blocks of the cut this near to the camera stay bright in the dark */
 
 /* Frames of `tiles` */
 #define BEHIND 16
@@ -56,7 +56,7 @@ void draw_voxel_slice(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera,
         for (pen.top = SCREEN_HEIGHT + ((uint8_t)camera->y >> 5); pen.top > -TILE; pen.top -= TILE, y++) {
             uint8_t block = block_in(window, along_z, along, y, 0);
             if (pen.top < SCREEN_HEIGHT) {
-                bool lit = magnitude(along - VOXEL_REACH) + magnitude(y - camera_y) <= LAMP_REACH;
+                bool lit = block && magnitude(along - VOXEL_REACH) + magnitude(y - camera_y) <= LAMP_REACH;
                 pen.light[0] = lit ? 0xFF : camera->light[0];
                 pen.light[1] = lit ? 0xFF : camera->light[1];
                 uint8_t frame = block;

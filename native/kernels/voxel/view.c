@@ -40,6 +40,7 @@ void draw_voxel_view(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera, 
     view.horizon = SCREEN_HEIGHT / 2 + camera->pitch;
     view.eye_level = (camera->y >> 8) - window->bottom;
     view.mark_level = camera->mark_y - window->bottom;
+    view.mark_rows = camera->mark_rows;
     view.mark_face = camera->mark_face;
     view.mark_kinds = &window->columns[camera->mark_z * VOXEL_SPAN + camera->mark_x].kinds;
     view.window = window;
@@ -61,5 +62,6 @@ void draw_voxel_view(uint8_t *screen, VoxelWindow *window, VoxelCamera *camera, 
         __builtin_memset(view.covered, 0, sizeof view.covered);
         voxel_cast(&view, false);
         voxel_cast(&view, true);
+        view.mark_rows = view.mark_rows << 1 | view.mark_rows >> 7;
     }
 }

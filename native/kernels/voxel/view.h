@@ -27,7 +27,8 @@
 #define VIEW_WINDOW 18
 #define VIEW_SCREEN 20
 #define VIEW_PATTERNS 22
-#define VIEW_SCRATCH 24
+#define VIEW_MARK_ROWS 24
+#define VIEW_SCRATCH 25
 #define SCRATCH_SIZE 15
 #define VIEW_AXES (VIEW_SCRATCH + SCRATCH_SIZE)
 #define AXIS_STRIDE 2
@@ -70,6 +71,7 @@ typedef struct {
     VoxelWindow *window;
     uint8_t *screen; /* the top of this column */
     const ROM uint8_t *patterns;
+    uint8_t mark_rows;
     uint8_t scratch[SCRATCH_SIZE];
     Axis axes[2];
     Half halves[2];
