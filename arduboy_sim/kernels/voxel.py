@@ -13,7 +13,7 @@ from .sprite import Sprite
 VOXEL_REACH: Final = 8
 VOXEL_SPAN: Final = 2 * VOXEL_REACH + 1
 VOXEL_LEVELS: Final = 15
-VOXEL_PATCHES: Final = 127
+VOXEL_PATCHES: Final = 111
 VOXEL_SEA_LEVEL: Final = 27  # the highest y that holds water
 VOXEL_LOWEST_GROUND: Final = 16
 VOXEL_HIGHEST_GROUND: Final = 46

@@ -11,6 +11,10 @@ from .save import Found
 TITLE: Final = "Blockwild"
 KEYS: Final = {"space": Button.A, "e": Button.A | Button.B}
 
+# Frames a second
+SLICE_RATE: Final = 30
+FIRST_PERSON_RATE: Final = 20
+
 HOLD_TO_ERASE_TICKS: Final = 120
 AUTOSAVE_TICKS: Final = 2048
 
@@ -28,8 +32,6 @@ title_ticks: u16 = 0
 erase_ticks: u8 = 0
 creation_step: u8 = save.CREATION_STEPS
 place_is_due: bool = False
-
-screen.set_frame_rate(30)
 
 
 def setup() -> None:
@@ -114,6 +116,7 @@ def update() -> None:
             update_play()
         case Mode.BAG:
             update_bag()
+    screen.set_frame_rate(FIRST_PERSON_RATE if aim.first_person else SLICE_RATE)
     world.catch_up(aim.along_z)
     if place_is_due and not journal.is_busy():
         place_is_due = False

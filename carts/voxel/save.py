@@ -9,6 +9,8 @@ from . import bag, edits, journal, layout, player, sky, terrain, world
 from .terrain import Biome
 
 CREATION_STEPS: Final = edits.ERASE_STEPS + 2
+START_Z: Final = 4  # no tree can reach this line where x is a multiple of the trees' plot
+FUSSY_UNTIL_X: Final = 4000
 
 
 class Found(IntEnum):
@@ -32,16 +34,17 @@ def load() -> Found:
 
 
 def imagine() -> None:
-    """Puts the player among the trees of a new world, without touching the saved one."""
+    """Puts the player in a new world, on a wooded shore if one is near, without touching the saved one."""
     world.has_edits = False
     terrain.seed = random.word()
     sky.ticks = sky.MORNING * sky.TICKS_PER_HOUR
     x: u16 = 0
     while True:
-        biome, ground = terrain.footing(x, 0)
-        if ground and (biome == Biome.FOREST or x > 600):
-            return player.arrive(x, ground + 1, 0)
-        x = u16(x + 11)
+        biome, ground = terrain.footing(x, START_Z)
+        if ground and (x > FUSSY_UNTIL_X or (biome == Biome.FOREST and ground == terrain.SEA_LEVEL + 1)):
+            player.arrive(x, ground + 1, START_Z)
+            return
+        x = u16(x + terrain.TREE_PLOT)
 
 
 def note_place() -> None:

@@ -23,12 +23,9 @@ function voxel_kind
 3:  mov r24, r23
     ret
 
-2:  inc r31                         ; plain ground
-    ld r23, -Z
-    ld r23, -Z
-    .if WINDOW_BOTTOM != 256 - 2
-    .error "the window's bottom has moved"
-    .endif
+2:  subi r30, lo8(-(WINDOW_BOTTOM))   ; plain ground
+    sbci r31, hi8(-(WINDOW_BOTTOM))
+    ld r23, Z
     add r23, r20                    ; y
     lsr r22
     mov r25, r22

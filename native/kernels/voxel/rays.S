@@ -26,7 +26,6 @@
 
 #define AXIS_X VIEW_AXES
 #define AXIS_Z (VIEW_AXES + AXIS_SIZE)
-#define MIDDLE_KINDS (WINDOW_BOTTOM + 4 + 3 * 144 + 2)
 
 /* A style is a Face, and these bits. */
 #define MARKED 5
@@ -266,8 +265,8 @@ function voxel_cast
     first_plane AXIS_Z, NEXT_Z, r4
     ldd r26, Y + VIEW_WINDOW
     ldd r27, Y + VIEW_WINDOW + 1
-    subi r26, lo8(-MIDDLE_KINDS)
-    sbci r27, hi8(-MIDDLE_KINDS)
+    subi r26, lo8(-WINDOW_MIDDLE_KINDS)
+    sbci r27, hi8(-WINDOW_MIDDLE_KINDS)
     ldd r0, Y + LEAD
     sub r26, r0
     sbc r27, r1

@@ -60,7 +60,7 @@ static void forget(VoxelWindow *window, VoxelColumn *column, uint8_t stride, uin
 
 /* Frees the patches that neither a column nor the chain `kept` leads to. */
 static void collect_patches(VoxelWindow *window, uint8_t kept) {
-    uint8_t used[(VOXEL_PATCHES + 7) / 8] = {0};
+    uint8_t used[16] = {0};
     for (VoxelColumn *column = window->columns;; kept = column++->kinds) {
         for (; kept & IS_PATCH; kept = patch_of(window, kept)->below)
             used[kept & 15] |= 1 << (kept >> 4 & 7);
@@ -154,7 +154,7 @@ int16_t voxel_next_stale(VoxelWindow *window, bool along_z) {
 static uint8_t patched(VoxelWindow *window, uint8_t level_and_kind, uint8_t below) {
     for (uint8_t tries = 2;;) {
         uint8_t unused = UNUSED_PATCH, name = IS_PATCH;
-        for (VoxelPatch *patch = window->patches; name != UNUSED_PATCH; patch++, name++) {
+        for (VoxelPatch *patch = window->patches; name != IS_PATCH + VOXEL_PATCHES; patch++, name++) {
             if (patch->below == below && patch->level_and_kind == level_and_kind)
                 return name;
             if (patch->below == UNUSED_PATCH)

@@ -29,7 +29,8 @@
 #define ASM_COAL 12
 #define ASM_SEA_LEVEL 27
 #define ASM_LOWEST_GROUND 16
-#define WINDOW_BOTTOM 254
+#define WINDOW_BOTTOM 222
+#define WINDOW_MIDDLE_KINDS (WINDOW_BOTTOM + 4 + 3 * 144 + 2)
 
 #ifndef __ASSEMBLER__
 #include "kernels.h"
@@ -37,7 +38,8 @@
 _Static_assert(ASM_WATER == BLOCK_WATER && ASM_LEAVES == BLOCK_LEAVES && ASM_GRASS == BLOCK_GRASS &&
                    ASM_STONE == BLOCK_STONE && ASM_DIRT == BLOCK_DIRT && ASM_COAL == BLOCK_COAL &&
                    ASM_SEA_LEVEL == VOXEL_SEA_LEVEL && ASM_LOWEST_GROUND == VOXEL_LOWEST_GROUND &&
-                   WINDOW_BOTTOM == offsetof(VoxelWindow, bottom),
+                   WINDOW_BOTTOM == offsetof(VoxelWindow, bottom) &&
+ WINDOW_MIDDLE_KINDS == offsetof(VoxelWindow, columns[MIDDLE_COLUMN].kinds),
                "the assembly's constants are out of date");
 
 /* The kind of an opaque level of a column. */
