@@ -129,7 +129,9 @@ def erase(step: u8) -> None:
         link: u16 = layout.FREE_LIST - layout.POOL_RECORDS + step
         eeprom.write(link, 0 if link == layout.FREE_LIST else NONE)
     else:
-        eeprom.write(layout.POOL + step * layout.RECORD_SIZE, step + 1 if step < layout.POOL_RECORDS - 1 else NONE)
+        eeprom.write(
+            layout.POOL + step * layout.RECORD_SIZE, step + 1 if step < layout.POOL_RECORDS - 1 else NONE
+        )
 
 
 def visit(link: u16, seen: Array[u8]) -> bool:

@@ -103,7 +103,11 @@ def recover() -> bool:
     for index in range(len(notes)):
         notes[index] = eeprom.read(layout.JOURNAL + index)
     note: u8 = 1
-    while note < notes[0] and note < len(notes) and eeprom.FIRST_ADDRESS <= address_at(note) < eeprom.END_ADDRESS:
+    while (
+        note < notes[0]
+        and note < len(notes)
+        and eeprom.FIRST_ADDRESS <= address_at(note) < eeprom.END_ADDRESS
+    ):
         note += NOTE_SIZE
     if note == 1 or note != notes[0] + 1:
         cancel()

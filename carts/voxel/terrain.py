@@ -166,7 +166,7 @@ def add_water(x: u16, z: u16) -> None:
 
 
 def glade(x: u16, z: u16) -> tuple[u8, u8]:
-    """Half the plots of a wide grid have a glade. How far into it this is, or GLADE_SIZE or more if outside."""
+    """How far into a glade this is; GLADE_SIZE or more if outside. Half the plots of a grid have one."""
     luck = dice(x // GLADE_PLOT, z // GLADE_PLOT, Field.GLADES)
     return u8(x % GLADE_PLOT - 9 - luck % 8), u8(z % GLADE_PLOT - 9 - luck // 8 % 8) | luck & 128
 

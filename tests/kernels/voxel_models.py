@@ -81,8 +81,12 @@ def traced_faces(world, bottom, camera):
     opaque = opaque_blocks(world, bottom)
     side, up = (X - 63.5) / FOCAL_LENGTH, (31.5 + camera.pitch - Y) / FOCAL_LENGTH
     forward_x, forward_z = camera.forward_x / 256, camera.forward_z / 256
-    direction = np.stack([forward_x + side * forward_z, up, forward_z - side * forward_x]).reshape(3, -1) + 1e-9
-    eye = np.array([[VOXEL_REACH + camera.x / 256], [camera.y / 256 - bottom], [VOXEL_REACH + camera.z / 256]])
+    direction = (
+        np.stack([forward_x + side * forward_z, up, forward_z - side * forward_x]).reshape(3, -1) + 1e-9
+    )
+    eye = np.array(
+        [[VOXEL_REACH + camera.x / 256], [camera.y / 256 - bottom], [VOXEL_REACH + camera.z / 256]]
+    )
     cell = np.floor(eye).astype(int).repeat(X.size, axis=1)
     faces, rays = np.full(X.size, NOTHING), np.arange(X.size)
     while rays.size:

@@ -56,7 +56,8 @@ static void paint(const Fan *fan, const VoxelColumn *column, int outwards, uint8
         pattern ^= view->mark_rows;
         ink ^= view->mark_rows;
     }
-    for (int row = inner > fan->first_row ? inner : fan->first_row; row < outer && row < fan->end_row; row++) {
+    for (int row = inner > fan->first_row ? inner : fan->first_row; row < outer && row < fan->end_row;
+         row++) {
         uint8_t y = fan->upwards ? view->horizon - 1 - row : view->horizon + row;
         uint8_t bit = 1 << y % 8 & ~view->covered[y / 8], *byte = &view->screen[byte_at(0, y)];
         view->covered[y / 8] |= bit;
@@ -71,7 +72,8 @@ typedef struct {
     Ladder ladder; /* where the fan enters that column */
 } Side;
 
-/* Paints the floors or ceilings of the column that the fan leaves, and the walls of the one that it enters. */
+/* Paints the floors or ceilings of the column that the fan leaves, and the walls of the one that it enters.
+ */
 static void cross(Fan *fan, Side left, Side entered, uint8_t face, bool at_corner) {
     bool is_near = entered.ladder.step >> 8 >= GRID_SCALE;
     int inner = 0, open_end = 0;

@@ -1,10 +1,10 @@
 /* What the first-person view's set-up, in view.c, shares with its inner loops, in rays.c and rays.S.
  *
- * Each column of the screen is an upright fan of rays, which all cross the same columns of the window. Looking
- * up and down moves the horizon, so upright edges stay upright. A "scale" is how many rows a block is high at
- * some distance. Where the fan crosses a plane of the grid, that is the fan's speed along the plane's axis
- * times a number that is fixed for the frame. So a fan needs no division, and the plane with the larger scale
- * is the nearer. */
+ * Each column of the screen is an upright fan of rays, which all cross the same columns of the window.
+ * Looking up and down moves the horizon, so upright edges stay upright. A "scale" is how many rows a block is
+ * high at some distance. Where the fan crosses a plane of the grid, that is the fan's speed along the plane's
+ * axis times a number that is fixed for the frame. So a fan needs no division, and the plane with the larger
+ * scale is the nearer. */
 #pragma once
 
 #include "window.h"
@@ -50,8 +50,8 @@ typedef struct {
 
 /* The rays below the horizon, or those above. Their rows are counted from the horizon outwards. */
 typedef struct {
-    uint8_t first_row, end_row;  /* those on the screen */
-    uint8_t gap;                 /* from the eye to the next level outwards, in 256ths */
+    uint8_t first_row, end_row; /* those on the screen */
+    uint8_t gap;                /* from the eye to the next level outwards, in 256ths */
     /* The chip gets a column's eight levels from the two bytes that start `lead` bytes before its `kinds`:
      * it multiplies them by `shift`, and keeps the middle byte's `levels`. */
     uint8_t lead, shift, levels;

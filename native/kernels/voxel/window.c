@@ -170,7 +170,8 @@ static uint8_t patched(VoxelWindow *window, uint8_t level_and_kind, uint8_t belo
     }
 }
 
-void voxel_store(VoxelWindow *window, uint8_t x, uint8_t z, uint8_t ground, uint8_t surface, uint8_t *blocks) {
+void voxel_store(VoxelWindow *window, uint8_t x, uint8_t z, uint8_t ground, uint8_t surface,
+                 uint8_t *blocks) {
     VoxelColumn *column = column_at(window, x, z);
     uint8_t kinds = (surface - BLOCK_GRASS) << SURFACE_SHIFT | (ground - VOXEL_LOWEST_GROUND);
     uint8_t sea = VOXEL_SEA_LEVEL - window->bottom;

@@ -39,7 +39,7 @@ _Static_assert(ASM_WATER == BLOCK_WATER && ASM_LEAVES == BLOCK_LEAVES && ASM_GRA
                    ASM_STONE == BLOCK_STONE && ASM_DIRT == BLOCK_DIRT && ASM_COAL == BLOCK_COAL &&
                    ASM_SEA_LEVEL == VOXEL_SEA_LEVEL && ASM_LOWEST_GROUND == VOXEL_LOWEST_GROUND &&
                    WINDOW_BOTTOM == offsetof(VoxelWindow, bottom) &&
- WINDOW_MIDDLE_KINDS == offsetof(VoxelWindow, columns[MIDDLE_COLUMN].kinds),
+                   WINDOW_MIDDLE_KINDS == offsetof(VoxelWindow, columns[MIDDLE_COLUMN].kinds),
                "the assembly's constants are out of date");
 
 /* The kind of an opaque level of a column. */
