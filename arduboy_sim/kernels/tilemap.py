@@ -39,6 +39,7 @@ class Tilemap(RomStruct):
     """Made by `tilemap.load`. A cart may read `name`, `width`, `start_x`, `start_y` and `spawns`.
 
     A reference past the `last_` entry of its table reads as entry 0.
+    native/kernels/tilemap/tables.S reads the fields in this order.
     """
 
     width: u16

@@ -43,7 +43,6 @@ def load(
     from arduboy_sim.assets.tiled import ObjectRules, read_level
     from arduboy_sim.assets.tilemaps import pack_levels
 
-    global _marks
     rules = ObjectRules(types, flagged, in_the_open, most_on_screen)
     levels = [read_level(files.asset_path(path), rules, files.read_paths) for path in paths]
     if not levels:
@@ -51,7 +50,8 @@ def load(
     packed = pack_levels(levels)
     files.notes.append(packed.report())
     most_entries = max(len(level.entries) for level in levels)
-    _marks = Array(u8, max(len(_marks), -(-most_entries // _kernels.SPAWN_MARKS_PER_BYTE)))
+    size = max(len(_marks), -(-most_entries // _kernels.SPAWN_MARKS_PER_BYTE))
+    globals()["_marks"] = Array(u8, size)  # `global` would tell the compiler that it changes on the chip
     enter(packed.tilemaps[0])
     return Rom(Tilemap, packed.tilemaps)
 

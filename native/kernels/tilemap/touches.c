@@ -1,21 +1,11 @@
-/* What kinds of tile are at a point, or under a box. */
-#include "tables.h"
+/* What kinds of tile a box touches. */
+#include "kernels.h"
 
+#define TILE_SIZE 8
 #define FAR 16384 /* outside any level, yet a box there does not overflow */
 
-uint8_t tilemap_kind(const ROM Tilemap *level, int16_t x, int16_t y) {
-    if ((uint16_t)x >= level->width)
-        return TILEKIND_SOLID;
-    if (y >= LEVEL_HEIGHT)
-        return TILEKIND_EMPTY;
-    uint8_t row = y < 0 ? 0 : (uint8_t)y / TILE_SIZE;
-    uint8_t block = checked(column_at(level, x)[row / 2], level->last_block);
-    uint8_t attribute = level->blocks[block * BLOCK_BYTES + half_at(x) + row % 2 * CELL_BYTES + 1];
-    return attribute & (y < 0 ? TILEKIND_SOLID : CELL_KIND);
-}
-
 /* The last pixel of its tile that a box covers, given the first and how many are left. */
-INLINE uint8_t last_covered(uint8_t first, uint8_t length) {
+static uint8_t last_covered(uint8_t first, uint8_t length) {
     return length > (uint8_t)(TILE_SIZE - first) ? TILE_SIZE - 1 : first + length - 1;
 }
 

@@ -1,0 +1,70 @@
+"""The title, the ending, and the words and numbers over the game."""
+
+from typing import Final
+
+from arduboy_sim.sdk import SMALL_FONT, Align, Color, cos, i16, screen, sin, sound, tilemap, u8, u16
+
+from . import art, sky
+from .levels import ALL_COINS, COINS_IN_LEVEL, LEVELS, Kind
+from .progress import game, record
+
+MIDDLE: Final = screen.WIDTH // 2
+LANTERN_X: Final = 24
+LANTERN_Y: Final = 20
+
+
+def label(x: i16, y: u8, text: str) -> None:
+    """Small words about `x`, on black."""
+    width = screen.text_width(text, font=SMALL_FONT)
+    screen.fill_rect(x - width // 2 - 2, y - 1, width + 4, 7, Color.BLACK)
+    screen.text(x, y, text, align=Align.CENTER, font=SMALL_FONT)
+
+
+def draw_score() -> None:
+    label(15, 1, f"{game.coins:02d}")
+    screen.sprite(1, 0, art.THINGS[Kind.COIN])
+    label(124, 1, f"{game.lives}")
+    screen.sprite(112, 0, art.THINGS[Kind.HEART])
+
+
+def _draw_coins(y: u8, coins: u16, most: u16) -> None:
+    label(MIDDLE + 8, y, f"ALL {most} COINS!" if coins >= most else f"{coins} OF {most} COINS")
+
+
+def draw_title() -> None:
+    sky.draw_stars()
+    tilemap.draw()
+    screen.sprite(46, 1, art.LOGO)
+    label(MIDDLE + 8, 28, LEVELS[game.level].name)
+    if record.levels_cleared:
+        label(MIDDLE - 30, 28, "<")
+        label(MIDDLE + 46, 28, ">")
+    if game.level < record.levels_cleared:
+        _draw_coins(35, record.most_coins[game.level], COINS_IN_LEVEL[game.level])
+    label(MIDDLE + 24, 43, "A PLAY  B MUTE" if sound.is_enabled() else "A PLAY  B SOUND")
+
+
+def draw_tally() -> None:
+    label(MIDDLE, 10, "THE BEACON IS LIT!")
+    _draw_coins(17, game.coins, COINS_IN_LEVEL[game.level])
+
+
+def draw_ending() -> None:
+    """The lighthouse sweeps its beam round, over the sea."""
+    sky.draw_stars()
+    reach: i16 = cos(game.clock) // 2
+    for distance in range(6, abs(reach), 2):
+        x: i16 = LANTERN_X + (distance if reach > 0 else -distance)
+        spread: u8 = 2 + distance // 12
+        screen.fill_rect(x, LANTERN_Y - spread, 1, 2 * spread)
+    for x in range(0, screen.WIDTH, 2):
+        screen.pixel(x, 57 + sin(u8(x * 12 + game.clock * 2)) // 128)
+    screen.sprite(LANTERN_X - art.LIGHTHOUSE.width // 2, LANTERN_Y - 8, art.LIGHTHOUSE)
+    label(MIDDLE + 16, 35, "THE SHIPS COME HOME.")
+    _draw_coins(44, sum(record.most_coins), ALL_COINS)
+
+
+def draw_curtains(closed: u8) -> None:
+    """From both sides, each `closed` pixels wide."""
+    screen.fill_rect(0, 0, closed, screen.HEIGHT, Color.BLACK)
+    screen.fill_rect(screen.WIDTH - closed, 0, closed, screen.HEIGHT, Color.BLACK)
