@@ -57,7 +57,7 @@ class Packed:
         layers = ", ".join(f"{layer} {size:,} B ({count:,})" for layer, (count, size) in self.sizes.items())
         return (
             f"Levels: {layers}. Without the spawns that is {total:,} B, "
-            f"{total / self.raw_size:.0%} of the {self.raw_size:,} B of raw pixels and kinds"
+            f"{total / self.raw_size:.0%} of the {self.raw_size:,} B of raw pixels and kinds."
         )
 
 

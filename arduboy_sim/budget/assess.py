@@ -11,7 +11,7 @@ def assess(game: Game, plan: Plan, limits: Limits) -> Report:
     image = image_of(game)
     run = _run(game, plan) if fits_the_chip(game) else None
     saves = tuple(game.saves) if isinstance(game, CartGame) else ()
-    return Report(game.target.name, image, measure(image), run, saves, limits)
+    return Report(game.target.name, image, measure(image), run, saves, limits, tuple(game.notes))
 
 
 def _run(game: Game, plan: Plan) -> Run:

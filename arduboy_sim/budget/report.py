@@ -37,6 +37,7 @@ class Report:
     run: Run | None  # None if it is too large for the chip
     saves: tuple[tuple[str, int], ...]  # the names and sizes of a cart's places in EEPROM
     limits: Limits
+    notes: tuple[str, ...] = ()  # what a cart's levels came to
 
     @property
     def rom_limit(self) -> int:

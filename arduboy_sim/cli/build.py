@@ -67,3 +67,5 @@ def build(cart: str, scene: Path | None, output: Path | None, verbose: bool) -> 
     click.echo(
         f"Wrote {click.format_filename(output)}: ROM {len(game.firmware.flash):,} of {CART_ROM_LIMIT:,} B"
     )
+    for note in game.notes:
+        click.echo(note)

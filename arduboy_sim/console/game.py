@@ -30,6 +30,11 @@ class Game:
         """The keys that a cart has declared, and the buttons that each holds."""
         return None
 
+    @property
+    def notes(self) -> list[str]:
+        """What a cart's levels came to, for a command to show."""
+        return []
+
 
 @dataclass(frozen=True)
 class CartGame(Game):
@@ -58,6 +63,10 @@ class CartGame(Game):
     def saves(self) -> list[tuple[str, int]]:
         """The name and size of each part of EEPROM that the cart claims."""
         return [(claim.name, claim.size) for claim in self.cart.sdk.reservations.RESERVED]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.cart.sdk.files.notes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A cart's private modules cannot be pickled, so the other process loads them afresh."""

@@ -42,6 +42,8 @@ class Session:
     def __init__(self, options: Options) -> None:
         self.options = options
         game = load_game(options.target, options.fx)
+        for note in game.notes if options.target.scene else []:
+            print(note, file=sys.stderr)
         self.mode = power_on(game, options.seed, host=options.host, strict=options.strict)
         self.machine = self.mode.machine if isinstance(self.mode, ChipMode) else None
         self.playback = None if options.script is None else Playback(self.mode, options.script)

@@ -24,7 +24,7 @@ def overview(report: Report) -> Iterator[Block]:
     yield Heading(f"{report.name}: {'FAILS' if report.failures else 'fits'} ({played})")
     yield Meters(list(_meters(report)))
     yield from (Note(failure, is_failure=True) for failure in report.failures)
-    yield from map(Note, _caveats(report))
+    yield from map(Note, [*_caveats(report), *report.notes])
 
 
 def details(report: Report, most: int) -> Iterator[Block]:
