@@ -10,7 +10,7 @@ from arduboy_sim.sdk import Button, buttons, sound, tilemap, u8
 
 from . import hero, progress, puffs, screens, sky, sounds, world
 from .body import WIDTH
-from .levels import IS_JOURNEY, LEVELS
+from .levels import HAS_GOAL, IS_JOURNEY, LEVELS
 from .progress import game, record
 
 TITLE = "Wick"
@@ -114,7 +114,7 @@ def play() -> None:
     if scene == Scene.CLEARED:
         if ticks == TALLY_TICKS:
             move_on()
-    elif game.cleared or hero.body.left() + WIDTH == tilemap.level().width:
+    elif game.cleared or is_at_the_far_end():
         game.cleared = True
         progress.remember_level()
         sound.play(sounds.CLEAR)
@@ -123,6 +123,11 @@ def play() -> None:
         game.lives -= 1
         sound.play(sounds.MELT)
         show(Scene.MELTING)
+
+
+def is_at_the_far_end() -> bool:
+    """Which finishes a level that has no goal."""
+    return not HAS_GOAL[game.level] and hero.body.left() + WIDTH == tilemap.level().width
 
 
 def move_on() -> None:

@@ -72,6 +72,7 @@ def drip(drop: Thing) -> None:
         if body.grounded or body.top() > screen.HEIGHT:
             puffs.add(body, HEIGHT // 2)
             body.place(drop.home_left, drop.home_top)
+            body.grounded = False
             drop.timer = drop.frame = body.speed_y = 0
 
 

@@ -52,7 +52,7 @@ def kindle(beacon: Thing) -> None:
 def bounce(spring: Thing) -> None:
     if spring.timer >= SPRING_TICKS:
         spring.frame = 0
-    if hero.body.speed_y > 0 and spring.touches_hero(WIDTH + 1):
+    if hero.body.speed_y >= 0 and spring.touches_hero(WIDTH + 1):
         spring.timer = 0
         spring.frame = 1
         hero.launch(SPRING_SPEED, thrown=True)

@@ -37,4 +37,5 @@ LEVELS: Final = tilemap.load(
     most_on_screen=MOST_THINGS,
 )
 COINS_IN_LEVEL: Final = Rom(u8, [sum(each.type == Kind.COIN for each in level.spawns) for level in LEVELS])
+HAS_GOAL: Final = Rom(bool, [any(each.type == Kind.GOAL for each in level.spawns) for level in LEVELS])
 ALL_COINS: Final = sum(COINS_IN_LEVEL)

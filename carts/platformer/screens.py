@@ -27,8 +27,9 @@ def draw_score() -> None:
     screen.sprite(112, 0, art.THINGS[Kind.HEART])
 
 
-def _draw_coins(y: u8, coins: u16, most: u16) -> None:
-    label(MIDDLE + 8, y, f"ALL {most} COINS!" if coins >= most else f"{coins} OF {most} COINS")
+def _draw_coins(x: u8, y: u8, coins: u16, most: u16) -> None:
+    if most:
+        label(x, y, "EVERY COIN!" if coins >= most else f"{coins} OF {most} COINS")
 
 
 def draw_title() -> None:
@@ -37,16 +38,16 @@ def draw_title() -> None:
     screen.sprite(46, 1, art.LOGO)
     label(MIDDLE + 8, 28, LEVELS[game.level].name)
     if record.levels_cleared:
-        label(MIDDLE - 30, 28, "<")
-        label(MIDDLE + 46, 28, ">")
+        label(MIDDLE - 27, 28, "<")
+        label(MIDDLE + 43, 28, ">")
     if game.level < record.levels_cleared:
-        _draw_coins(35, record.most_coins[game.level], COINS_IN_LEVEL[game.level])
+        _draw_coins(MIDDLE + 8, 35, record.most_coins[game.level], COINS_IN_LEVEL[game.level])
     label(MIDDLE + 24, 43, "A PLAY  B MUTE" if sound.is_enabled() else "A PLAY  B SOUND")
 
 
 def draw_tally() -> None:
     label(MIDDLE, 10, "THE BEACON IS LIT!")
-    _draw_coins(17, game.coins, COINS_IN_LEVEL[game.level])
+    _draw_coins(MIDDLE, 17, game.coins, COINS_IN_LEVEL[game.level])
 
 
 def draw_ending() -> None:
@@ -61,7 +62,7 @@ def draw_ending() -> None:
         screen.pixel(x, 57 + sin(u8(x * 12 + game.clock * 2)) // 128)
     screen.sprite(LANTERN_X - art.LIGHTHOUSE.width // 2, LANTERN_Y - 8, art.LIGHTHOUSE)
     label(MIDDLE + 16, 35, "THE SHIPS COME HOME.")
-    _draw_coins(44, sum(record.most_coins), ALL_COINS)
+    _draw_coins(MIDDLE + 16, 44, sum(record.most_coins), ALL_COINS)
 
 
 def draw_curtains(closed: u8) -> None:

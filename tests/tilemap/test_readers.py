@@ -78,7 +78,7 @@ def test_the_bytes_are_as_documented():
     assert list(tilemap.tiles) == [0] * 8 + [1, 1, 1, 0, 0, 0, 0, 0]
     assert packed.report() == (
         "Levels: map 3 B (3), columns 4 B (1), blocks 16 B (2), tiles 16 B (2), spawns 0 B (0). "
-        "Without the spawns that is 39 B, 9% of the 432 B of raw pixels and kinds"
+        "Without the spawns that is 39 B, 9% of the 432 B of raw pixels and kinds."
     )
 
 

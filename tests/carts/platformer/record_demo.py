@@ -16,6 +16,8 @@ MOVES = ("right", "right a", "", "a", "left", "left a")
 BEAM = 14
 ON_FOOT = 5  # places in the beam for those who can still wait or turn back
 PRIZE_WORTH = 70  # in pixels of progress
+CELL = 6 * 16  # tries that end this near each other count as one
+PATIENCE = 100  # steps without progress
 
 
 class Try(NamedTuple):
@@ -37,6 +39,7 @@ def find_way(console):
     """The moves that clear the level. Leaves the console at the end of them."""
     body, wick, game = console.vars.hero.body, console.vars.hero.wick, console.vars.progress.game
     beam = [Try(0, console.save_state(), ("",))]
+    furthest = stalled = 0
     while True:
         found = {}
         for parent in beam:
@@ -50,14 +53,15 @@ def find_way(console):
                     continue
                 effort = parent.effort + 2 * (move != moves[-2]) + ("a" in move.split())
                 worth = body.x / 16 + PRIZE_WORTH * (game.coins + game.lives) - effort
-                place = body.x // 96, body.y // 96, body.speed_y // 24, body.grounded, game.coins
+                place = body.x // CELL, body.y // CELL, body.speed_y // 24, body.grounded, game.coins
                 if place not in found or worth > found[place].worth:
                     found[place] = Try(worth, console.save_state(), moves, body.grounded, effort)
         ranked = sorted(found.values(), key=lambda each: -each.worth)
         on_foot = [each for each in ranked if each.grounded][:ON_FOOT]
         beam = on_foot + [each for each in ranked if each not in on_foot][: BEAM - len(on_foot)]
-        if not beam or len(moves) > 2000:
-            raise SystemExit(f"found no way past x = {body.x // 16} in level {game.level + 1}")
+        stalled = stalled + 1 if furthest == (furthest := max([furthest, *(x for x, *_ in found)])) else 0
+        if not beam or stalled > PATIENCE:
+            raise SystemExit(f"found no way past x = {furthest * CELL // 16} in level {game.level + 1}")
 
 
 def main():
