@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
+from enum import Flag, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,19 @@ CAPTURE_SCALE = 4
 MESSAGE_SECONDS = 3
 
 
+class Switch(Flag):
+    PAUSED = auto()
+    FAST = auto()
+    MUTED = auto()
+    BLENDING = auto()
+    METERS = auto()
+    HELP = auto()
+    QUIT = auto()
+
+
+NAMED_IN_THE_BAR = Switch.PAUSED | Switch.FAST | Switch.MUTED | Switch.BLENDING
+
+
 class Command(NamedTuple):
     keys: tuple[str, ...]
     help: str
@@ -62,19 +76,20 @@ class Player:
         self._controls = Controls(None)
         self._meters: Meters | None = None
         self._blender: Blender | None = None
-        self._switched_on: set[str] = set()
+        self._switched_on = Switch(0)
+        self._blending_chosen = False
         self._ticks = 0
         self._error = self._message = ""
         self._message_until = 0.0
         self._quick_save: bytes | None = None
         self._commands = [
-            Command(("f1",), "help", lambda: self._toggle("help")),
-            Command(("p", "f6"), "pause", lambda: self._toggle("paused")),
+            Command(("f1",), "help", lambda: self._toggle(Switch.HELP)),
+            Command(("p", "f6"), "pause", lambda: self._toggle(Switch.PAUSED)),
             Command(("n", "f7"), "step one frame", self._step_frame),
-            Command(("tab",), "fast-forward, while held", lambda: self._switched_on.add("fast")),
-            Command(("m",), "mute", lambda: self._toggle("muted")),
+            Command(("tab",), "fast-forward, while held", self._fast_forward),
+            Command(("m",), "mute", lambda: self._toggle(Switch.MUTED)),
             Command(("f2",), "reset", self._reset),
-            Command(("f3",), "RAM, stack and cycles", lambda: self._toggle("meters")),
+            Command(("f3",), "RAM, stack and cycles", lambda: self._toggle(Switch.METERS)),
             Command(("f4",), "blend frames to grey", self._toggle_blending),
             Command(("f5",), "quick save", self._save_state),
             Command(("f8",), "quick load", self._load_state),
@@ -97,8 +112,8 @@ class Player:
                 self._guarded(lambda: self._start(replace(self._options, input_recording=None)))
                 self._say("" if self._error else "Reloaded")
             ticks = pace.ticks_due(time.perf_counter())
-            if ticks and "paused" not in self._switched_on:
-                for _ in range(FAST_FORWARD if "fast" in self._switched_on else ticks):
+            if ticks and Switch.PAUSED not in self._switched_on:
+                for _ in range(FAST_FORWARD if Switch.FAST in self._switched_on else ticks):
                     self._guarded(self._tick)
             self._draw()
             time.sleep(pace.seconds_to_wait(time.perf_counter()))
@@ -108,7 +123,7 @@ class Player:
         self._stop()
 
     def _finished(self) -> bool:
-        return "quit" in self._switched_on or (
+        return Switch.QUIT in self._switched_on or (
             self._options.ticks is not None and self._ticks >= self._options.ticks
         )
 
@@ -148,19 +163,19 @@ class Player:
         session.step(buttons if session.playback is None or session.playback.done else None)
         self._camera.after_tick()
         sound = session.mode.take_audio()
-        if not self._switched_on & {"muted", "fast", "paused"}:
+        if not self._switched_on & (Switch.MUTED | Switch.FAST | Switch.PAUSED):
             self._speaker.play(sound)
         if self._meters is not None:
             self._meters.forget_old_frames()
-        if "blending chosen" not in self._switched_on and self._blender and self._blender.strobes():
+        if not self._blending_chosen and self._blender and self._blender.strobes():
             self._toggle_blending()
             self._say("This game makes grey by flicker. F4 shows single frames")
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
-            self._switched_on.add("quit")
+            self._switched_on |= Switch.QUIT
         elif event.type == pygame.KEYUP and event.key == pygame.K_TAB:
-            self._switched_on.discard("fast")
+            self._switched_on &= ~Switch.FAST
         if not self._controls.handle(event) and event.type == pygame.KEYDOWN:
             for command in self._commands:
                 if pygame.key.name(event.key, use_compat=False).lower() in command.keys:
@@ -181,16 +196,16 @@ class Player:
 
     def _draw(self) -> None:
         switched_on, session = self._switched_on, self._session
-        blender = self._blender if "blending" in switched_on else None
+        blender = self._blender if Switch.BLENDING in switched_on else None
         self._display.begin(blender.greys() if blender else self._camera.picture() * np.uint8(255))
-        if "meters" in switched_on:
+        if Switch.METERS in switched_on:
             rows = self._meters.rows() if self._meters else [("Host mode", "no chip to measure")]
             self._display.tables([rows], centred=False)
-        if "help" in switched_on:
+        if Switch.HELP in switched_on:
             self._display.tables(self._help(), centred=True)
         elif self._error:
             self._display.error(self._error)
-        states = sorted(switched_on & {"paused", "fast", "muted", "blending"})
+        states = [str(switch.name).lower() for switch in switched_on & NAMED_IN_THE_BAR]
         states += ["recording GIF"] * (self._camera.gif is not None)
         if session is not None:
             self._display.set_title(session.mode.game.title)
@@ -220,21 +235,24 @@ class Player:
     def _say(self, message: str) -> None:
         self._message, self._message_until = message, time.monotonic() + MESSAGE_SECONDS
 
-    def _toggle(self, switch: str) -> None:
-        self._switched_on ^= {switch}
+    def _toggle(self, switch: Switch) -> None:
+        self._switched_on ^= switch
+
+    def _fast_forward(self) -> None:
+        self._switched_on |= Switch.FAST
 
     def _toggle_blending(self) -> None:
-        self._switched_on.add("blending chosen")
-        self._toggle("blending")
+        self._blending_chosen = True
+        self._toggle(Switch.BLENDING)
 
     def _escape(self) -> None:
         if pygame.mouse.get_relative_mode():
             pygame.mouse.set_relative_mode(False)
         else:
-            self._toggle("help" if "help" in self._switched_on else "quit")
+            self._toggle(Switch.HELP if Switch.HELP in self._switched_on else Switch.QUIT)
 
     def _step_frame(self) -> None:
-        self._switched_on.add("paused")
+        self._switched_on |= Switch.PAUSED
         if (session := self._session) is not None:
             frames = session.mode.frames
             for _ in range(TICKS_PER_SECOND):
