@@ -15,7 +15,7 @@ from arduboy_sim.console.lockstep import LockStep
 from arduboy_sim.console.script import open_script
 from arduboy_sim.console.target import resolve_target
 from arduboy_sim.errors import InputError
-from tests.raycaster.mazes import WALK_AND_TURN
+from tests.carts.raycaster.mazes import WALK_AND_TURN
 
 FOLDER = os.environ.get("ARDUBOY_CUB_SCENES")
 VERDICTS = json.loads(Path(FOLDER, "verdicts.json").read_bytes()) if FOLDER else []

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.asteroids.scenes import HEIGHT, PIXEL, WIDTH, set_rocks, shoot, the_ship
+from tests.carts.asteroids.scenes import HEIGHT, PIXEL, WIDTH, set_rocks, shoot, the_ship
 
 RADII = (11, 7, 4)
 ROUNDING = 0.25  # pixels: the cart works in eighths

@@ -3,7 +3,7 @@ import pytest
 from arduboy_sim import Arduboy
 from arduboy_sim.cart import load_cart
 from arduboy_sim.host.checks import install_checks
-from tests.asteroids.scenes import FOLDER, begin_first_wave
+from tests.carts.asteroids.scenes import FOLDER, begin_first_wave
 
 
 @pytest.fixture(scope="session")

@@ -17,8 +17,18 @@ from arduboy_sim.kernels.rays import (
     is_wall,
 )
 from arduboy_sim.language import Array, Rom, u8
+from tests.carts.raycaster.mazes import (
+    CELL,
+    FOCAL_LENGTH,
+    camera_at,
+    cast,
+    model,
+    picture,
+    room,
+    scene_of,
+    views,
+)
 from tests.chip import call_on_chip
-from tests.raycaster.mazes import CELL, FOCAL_LENGTH, camera_at, cast, model, picture, room, scene_of, views
 
 NO_FADE = Rom(u8, bytes(64))
 GRAZING = 0.1  # of a ray's length, at right angles to the face: about 6 degrees

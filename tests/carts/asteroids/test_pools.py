@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from arduboy_sim.sdk import Array
-from tests.asteroids.scenes import (
+from tests.carts.asteroids.scenes import (
     FAR_ROCK,
     HEIGHT,
     LARGE,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[2] / "carts" / "asteroids"
+FOLDER = Path(__file__).parents[3] / "carts" / "asteroids"
 PIXEL = 256
 WIDTH, HEIGHT = 128 * PIXEL, 64 * PIXEL
 LARGE, MEDIUM, SMALL = range(3)

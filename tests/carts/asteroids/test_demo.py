@@ -8,7 +8,7 @@ from arduboy_sim.console.game import load_game
 from arduboy_sim.console.lockstep import LockStep
 from arduboy_sim.console.script import open_script
 from arduboy_sim.console.target import resolve_target
-from tests.asteroids.scenes import FOLDER
+from tests.carts.asteroids.scenes import FOLDER
 from tests.cli.commands import command
 from tests.console.carts import play_in_step
 

@@ -14,7 +14,7 @@ from arduboy_sim.assets.cub.scene import read_scene
 from arduboy_sim.assets.cub.textures import find_texture, read_texture, stand_in
 from arduboy_sim.assets.cub.xpm import decode_xpm
 from arduboy_sim.errors import ArduboyWarning
-from tests.raycaster.mazes import HEADER
+from tests.carts.raycaster.mazes import HEADER
 
 XPM = """/* XPM */
 static char *wall[] = {

@@ -20,7 +20,7 @@ from arduboy_sim.console.script import open_script
 from arduboy_sim.console.target import resolve_target
 from arduboy_sim.errors import InputError
 from arduboy_sim.host.runner import HostRunner
-from tests.raycaster.mazes import CELL, HEADER, WALK_AND_TURN, cub_text, pixels, room, scene_of, views
+from tests.carts.raycaster.mazes import CELL, HEADER, WALK_AND_TURN, cub_text, pixels, room, scene_of, views
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*using a stand-in")
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from arduboy_sim import Arduboy
-from tests.asteroids.scenes import (
+from tests.carts.asteroids.scenes import (
     FAR_ROCK,
     HEIGHT,
     LARGE,

@@ -10,8 +10,7 @@ from arduboy_sim.assets.cub import shading
 from arduboy_sim.assets.sprites import sprite_from_image
 from arduboy_sim.kernels.rays import MAP_HEIGHT, MAP_WIDTH, Hit, draw_billboard, draw_map, draw_walls
 from arduboy_sim.language import Array, Rom, u8
-from tests.chip import call_on_chip
-from tests.raycaster.mazes import (
+from tests.carts.raycaster.mazes import (
     CELL,
     FOCAL_LENGTH,
     RANDOM_TEXELS,
@@ -23,6 +22,7 @@ from tests.raycaster.mazes import (
     scene_of,
     views,
 )
+from tests.chip import call_on_chip
 
 NOISE = np.random.default_rng(1).bytes(1024)
 NOISY_BACKDROP = Rom(u8, NOISE[:64])

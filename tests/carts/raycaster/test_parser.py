@@ -11,7 +11,7 @@ from arduboy_sim.assets.cub.maze import MOST_SPOTS, reachable_maze
 from arduboy_sim.assets.cub.parser import MAX_FILE_BYTES, parse_cub, read_cub
 from arduboy_sim.assets.cub.scene import read_scene
 from arduboy_sim.errors import InputError
-from tests.raycaster.mazes import HEADER, cub_text, maze_of, room
+from tests.carts.raycaster.mazes import HEADER, cub_text, maze_of, room
 
 MAP = "  111\n111011\n1W0001\n 1111\n"
 SCENE = HEADER + MAP
