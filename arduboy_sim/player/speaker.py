@@ -1,8 +1,11 @@
 """Plays the game's sound, which comes a tick at a time, on a device that has a clock of its own."""
 
+import os
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pygame
@@ -56,6 +59,16 @@ class SoundQueue:
             return chunk
 
 
+@contextmanager
+def _standard_error_muted() -> Iterator[None]:
+    with open(os.devnull, "wb") as nowhere, open(os.dup(2), "wb") as kept:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept.fileno(), 2)
+
+
 class Speaker:
     """Without a sound device it stays silent.
 
@@ -66,7 +79,8 @@ class Speaker:
     def __init__(self) -> None:
         self._queue = SoundQueue()
         try:
-            pygame.mixer.init(SAMPLE_RATE, size=-16, channels=1, buffer=CHUNK, allowedchanges=0)
+            with _standard_error_muted():  # ALSA explains a missing card at length
+                pygame.mixer.init(SAMPLE_RATE, size=-16, channels=1, buffer=CHUNK, allowedchanges=0)
         except pygame.error as error:
             warnings.warn(f"playing without sound: {error}", ArduboyWarning, stacklevel=1)
         else:

@@ -54,7 +54,7 @@ FAULTS = [
     ("x = Side(numbers[1])  #!", "1 is not a valid Side"),
     ("x = nothing().x  #!", "AttributeError"),
     ("assert numbers[0], 'empty'  #!", "an assertion failed: empty"),
-    ("screen.set_frame_rate(numbers[0])  #!", "the frame rate is 1 to 60"),
+    ("screen.set_frame_rate(numbers[0])  #!", "the frame rate is a whole number from 1 to 60"),
 ]
 IN_CALLEES = [
     ("def f() -> u8:\n    return numbers[2] + 1  #!", "256 does not fit the result of f()"),
