@@ -15,7 +15,7 @@ typedef struct { uint64_t seed; ...; } Adc;
 typedef struct { uint64_t writes; uint8_t bytes[...]; bool written[...]; ...; } Eeprom;
 typedef struct { uint64_t serial_count; uint8_t serial[...]; ...; } Usb;
 typedef struct { uint64_t sample_count; int16_t samples[...]; ...; } Speaker;
-typedef struct { uint64_t writes; bool read_blank; bool changed[...]; ...; } Fx;
+typedef struct { uint64_t writes; bool loaded, read_blank; bool changed[...]; ...; } Fx;
 typedef struct { uint8_t addressed[...]; ...; } OledRam;
 typedef struct { uint8_t contrast; ...; } OledSettings;
 typedef struct { uint64_t end, awake; } FrameRecord;

@@ -27,6 +27,7 @@ class FxChip:
             raise InputError(f"{firmware.name} has more FX data than the chip's 16 MiB")
         for index in range(self._data_start // SECTOR, SECTORS):
             self._sector(index)[:] = self._original(index)
+        core.fx.loaded = bool(firmware.fx_data or firmware.fx_save)
 
     def _sector(self, index: int) -> Any:
         sector = lib.fx_sector(ffi.addressof(self._core.fx), index)

@@ -53,6 +53,7 @@ class Machine:
         self._core = ffi.gc(core, lib.machine_free)
         self._core.faults.static_end = min(firmware.static_end or 0, 0xFFFF)
         self._fx = FxChip(self._core, firmware)
+        lib.machine_power_on(self._core)
         self._lock = threading.RLock()
         self._frame_log: list[Frame] = []
         self._profiler: Profiler | None = None
@@ -95,7 +96,7 @@ class Machine:
             self.faults += fresh
             if self.strict:
                 raise GameFaultError(f"{self.firmware.name}: {fresh[0]}")
-        if core.fx.read_blank and not (self.firmware.fx_data or self.firmware.fx_save):
+        if core.fx.read_blank and not core.fx.loaded:
             self._warn_once("reads FX data but has none: use its .arduboy, or give --fx DATA.bin")
         if core.oled.lit_in_reset:
             self._warn_once(

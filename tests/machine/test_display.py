@@ -34,12 +34,18 @@ def test_slower_clocks(spcr, spsr, cycles):
     assert (read(machine, "r2") & 0x80, read(machine, "r3") & 0x80) == (0, 0x80)
 
 
-@pytest.mark.parametrize(("gap", "lost"), [(2, True), (17, True), (18, False)])
+@pytest.mark.parametrize(("gap", "lost"), [(2, True), (16, True), (17, True), (18, False)])
 def test_a_write_before_cycle_18_is_lost(gap, lost):
     machine = shown(f"ldi r17,1; ldi r18,2; out SPDR,r17; {wait(gap - 1)} out SPDR,r18")
     assert machine.screen_ram[:2] == (b"\1\0" if lost else b"\1\2")
     assert [fault.kind for fault in machine.faults] == [FaultKind.SPI_COLLISION] * lost
-    assert bool(read(machine, "SPSR") & 0x40) == lost
+    assert bool(read(machine, "SPSR") & 0x40) == (gap < 17)
+
+
+@pytest.mark.parametrize(("gap", "ram"), [(16, b"\1\3\0"), (17, b"\1\0\3")])
+def test_a_write_on_cycle_17_sends_a_zero(gap, ram):
+    machine = shown(f"ldi r17,1; out SPDR,r17; {wait(gap - 1)} out SPDR,r17; {wait(17)} {send(3)}")
+    assert machine.screen_ram[:3] == ram
 
 
 def test_spif_clears_only_by_reading_it_and_then_touching_spdr():

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from arduboy_sim.errors import ArduboyWarning, InputError
-from arduboy_sim.machine import Firmware, Machine
+from arduboy_sim.machine import FaultKind, Firmware, Machine
 from tests.machine.assembler import assemble, wait
 from tests.machine.wiring import OLED_ON, SPI_ON, send
 
@@ -66,6 +66,29 @@ def test_the_select_lines_of_the_dev_kit_and_the_mini(port, bit):
     assert (
         replies(run_fx(f"sbi {pin}; sbi DDR{port},{bit}; {command(3, *DATA_AT, reads=1, pin=pin)}")) == b"\1"
     )
+
+
+@pytest.mark.parametrize("dummy", [0, 0xFF])
+def test_data_can_be_read_every_17_cycles_with_no_fault(dummy):
+    reads = f"{wait(13)} out SPDR,r17; in r0,SPDR; st X+,r0;" * 3
+    machine = run_fx(
+        f"ldi r17,{dummy}; cbi PORTD,1; {send(3, *DATA_AT)} nop; out SPDR,r17; {wait(3)} {reads}"
+    )
+    assert (replies(machine), machine.faults) == (b"\1\2\3", [])
+
+
+def test_an_address_sent_after_17_cycles_is_a_fault():
+    machine = run_fx(f"ldi r17,3; cbi PORTD,1; out SPDR,r17; {wait(16)} out SPDR,r17;")
+    assert [fault.kind for fault in machine.faults] == [FaultKind.SPI_COLLISION]
+
+
+def test_a_game_may_leave_the_select_line_as_the_bootloader_set_it():
+    source = f"set SPCR,0x50; set SPSR,1; sbi PORTD,6; ldi r27,1; {command(3, *DATA_AT, reads=2) * 2} halt"
+    machine = Machine(Firmware(assemble(source), fx_data=DATA, fx_save=b"\0"))
+    machine.run_ticks(1)
+    assert replies(machine) == b"\1\2\1\2"
+    with pytest.warns(ArduboyWarning, match="FX data"):
+        Machine(Firmware(assemble(source))).run_ticks(1)
 
 
 def test_a_save_can_be_taken_out_and_put_back():

@@ -13,6 +13,7 @@ enum {
 };
 /* clang-format on */
 enum { STATUS_BUSY = 1, STATUS_WEL = 2, WINBOND = 0xEF, DEVICE_ID = 0x17, HEADER = 4 };
+enum { FX_SELECT = 2 }; /* PORTD */
 enum { PROGRAM_CYCLES = 7 * CYCLES_PER_MS / 10 };
 
 void fx_power_on(Fx *fx) {
@@ -88,15 +89,25 @@ static unsigned select_lines(uint8_t port_d, uint8_t port_e) {
     return (port_d >> 1 & 3) | (port_e & 4);
 }
 
+/* An Arduboy FX's bootloader leaves PD1 a high output, and some games never set it up themselves. */
+void fx_reset_pins(Machine *m) {
+    m->data[PORTD] = m->data[DDRD] = m->fx.loaded ? FX_SELECT : 0;
+    fx_watch_pins(m);
+}
+
 void fx_watch_pins(Machine *m) {
     FxBus *bus = &m->fx.bus;
     unsigned high = select_lines(m->data[PORTD], m->data[PORTE]);
-    unsigned low = select_lines(m->data[DDRD], m->data[DDRE]) & ~high;
+    unsigned low = select_lines(m->data[DDRD] | FX_SELECT, m->data[DDRE]) & ~high;
     bool was_selected = bus->selecting_pins;
     bus->selecting_pins = (bus->selecting_pins | bus->high_pins) & low;
     bus->high_pins = (uint8_t)high;
     if (was_selected && !bus->selecting_pins)
         finish_command(m);
+}
+
+bool fx_streaming(const Fx *fx) {
+    return fx->bus.position >= HEADER && (fx->bus.command == READ_DATA || fx->bus.command == FAST_READ);
 }
 
 static uint8_t read_next(Fx *fx) {

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     FxBus bus;
     uint64_t writes;
+    bool loaded;                  /* with the firmware's own data or save area */
     bool read_blank;              /* the game has read a sector that nothing was ever put in */
     bool changed[FX_SECTORS];     /* since the firmware's own data was loaded */
     uint8_t *sectors[FX_SECTORS]; /* NULL while erased */
@@ -31,6 +32,11 @@ void fx_free(Fx *fx);
 
 /* A sector's bytes, made on first use. NULL when out of memory. */
 uint8_t *fx_sector(Fx *fx, unsigned index);
+
+void fx_reset_pins(Machine *m);
+
+/* Whether it is in the midst of a read, where it ignores what it is sent. */
+bool fx_streaming(const Fx *fx);
 
 /* A port register has changed. */
 void fx_watch_pins(Machine *m);

@@ -137,8 +137,8 @@ void ports_restored(Machine *m) {
 }
 
 void ports_reset(Machine *m) {
+    fx_reset_pins(m);
     ports_restored(m);
-    fx_watch_pins(m);
 }
 
 void ports_settle(Machine *m) {

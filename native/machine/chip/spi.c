@@ -93,14 +93,18 @@ uint8_t spi_read(Machine *m, unsigned address) {
 
 static void send(Machine *m, uint8_t byte) {
     Spi *spi = &m->spi;
-    if (spi->queued || (spi->duration && m->cycle <= spi_done_at(spi))) {
+    if (spi->queued || spi->busy) {
         clear_seen_flags(m);
         m->data[SPSR] |= WCOL;
         fault_report(m, FAULT_SPI_COLLISION, SPDR);
-    } else {
-        spi_start(spi, &m->data[SPSR], m->cycle, byte);
-        spi->duration = (uint16_t)byte_cycles(m);
+        return;
     }
+    bool lost = spi->duration && m->cycle == spi_done_at(spi);
+    bool harmless = m->fx.bus.selecting_pins && !oled_listens(m) && (!byte || fx_streaming(&m->fx));
+    if (lost && !harmless)
+        fault_report(m, FAULT_SPI_COLLISION, SPDR);
+    spi_start(spi, &m->data[SPSR], m->cycle, lost ? 0 : byte);
+    spi->duration = (uint16_t)byte_cycles(m);
 }
 
 void spi_write(Machine *m, unsigned address, uint8_t value) {

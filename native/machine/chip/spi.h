@@ -1,8 +1,10 @@
 /* The SPI master, and its wires to the OLED and the FX chip.
  *
  * At the fastest clock a byte written on cycle 0 reaches its device on cycle 16 and sets SPIF on 17. A write
- * on 17 is still a collision. While bytes can do nothing but fill the OLED's RAM, the interpreter queues
- * them here by itself, and they are handed over later, all at once. */
+ * on 17 starts a transfer but loses its value, and a zero goes out: FX games read at that pace on purpose.
+ *
+ * While bytes can do nothing but fill the OLED's RAM, the interpreter queues them here by itself, and they
+ * are handed over later, all at once. */
 #pragma once
 
 #include "../base.h"
