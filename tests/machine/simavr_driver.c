@@ -45,6 +45,7 @@ static int run_until(avr_t *avr, avr_cycle_count_t cycle, avr_flashaddr_t end) {
 
 static int play(avr_t *avr, int seconds) {
     avr->io[AVR_DATA_TO_IO(SPDR)].w.c = spi_send;
+    avr->run_cycle_limit = CLOCK_HZ / 1000; /* by default it leaves its inner loop after each instruction */
     clock_t start = clock();
     for (int tenth = 0; tenth < 10 * seconds; tenth++) {
         for (int pin = 4; pin < 8; pin++)
