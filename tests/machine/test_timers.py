@@ -155,6 +155,11 @@ def test_a_timer_can_be_stopped(stop):
     assert read(run(f"set TCCR0B,2; {wait(800)} {stop}"), "TCNT0") == 100
 
 
+@pytest.mark.parametrize(("other", "count"), [("", 0), ("set TCCR1B,5;", 1), ("set TCCR4B,1;", 0)])
+def test_the_shared_prescaler_runs_only_while_one_of_its_timers_does(other, count):
+    assert read(run(f"{other} {wait(40)} set TCCR0B,3; {wait(40)} in r2,TCNT0"), "r2") == count
+
+
 @pytest.mark.parametrize(
     ("setup", "pin", "period", "high"),
     [

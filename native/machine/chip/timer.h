@@ -39,6 +39,7 @@ typedef struct {
     bool down;
     bool blocked; /* the count has just been written, so it matches nothing */
     uint64_t prescaler_reset_at;
+    uint64_t prescaler_seen_at; /* up to here, any time that it stood still has been added to that */
 
     TimerSetup setup;
     uint64_t ticks; /* how many clocks, since the prescaler's reset, the state above has seen */

@@ -63,6 +63,22 @@ static TimerSetup setup_of(const Machine *m, TimerId id) {
     return setup;
 }
 
+/* A prescaler stands still while none of its timers runs. The datasheet calls it free running, but the
+ * timings in the Ardens emulator's tests show this, and a game that seeds its random numbers from micros()
+ * can tell. Call this before any clock changes. */
+static void hold_idle_prescalers(Machine *m, uint64_t cycle) {
+    Timer *timers = m->timers;
+    bool shared_runs = timers[TIMER0].setup.rate || timers[TIMER1].setup.rate || timers[TIMER3].setup.rate;
+    for (unsigned id = 0; id < TIMER_COUNT; id++) {
+        Timer *timer = &timers[id];
+        if (cycle <= timer->prescaler_seen_at)
+            continue;
+        if (!(id == TIMER4 ? timer->setup.rate : shared_runs))
+            timer->prescaler_reset_at += cycle - timer->prescaler_seen_at;
+        timer->prescaler_seen_at = cycle;
+    }
+}
+
 static void configure(Machine *m, TimerId id) {
     Timer *timer = &m->timers[id];
     timer->setup = id == TIMER4 ? timer4_setup(m) : setup_of(m, id);
@@ -83,16 +99,19 @@ static void configure_all(Machine *m, uint64_t cycle) {
 
 void timers_reset(Machine *m) {
     for (unsigned id = 0; id < TIMER_COUNT; id++)
-        m->timers[id] = (Timer){.prescaler_reset_at = m->cycle};
+        m->timers[id] = (Timer){.prescaler_reset_at = m->cycle, .prescaler_seen_at = m->cycle};
     m->timers[TIMER4].buffer[TOP_REGISTER] = m->data[OCR4C] = 0xFF;
     configure_all(m, m->cycle);
 }
 
 void timers_restored(Machine *m) {
+    for (unsigned id = 0; id < TIMER_COUNT; id++)
+        m->timers[id].prescaler_seen_at = m->cycle;
     configure_all(m, m->cycle);
 }
 
 void timers_settle(Machine *m) {
+    hold_idle_prescalers(m, m->cycle);
     timers_sync(m, m->cycle);
     m->data[TCNT0] = m->timers[TIMER0].count & 0xFF;
     m->data[TCNT4] = m->timers[TIMER4].count & 0xFF;
@@ -103,11 +122,13 @@ void timers_settle(Machine *m) {
 }
 
 void timers_reclock(Machine *m) {
+    hold_idle_prescalers(m, m->cycle);
     timers_sync(m, m->cycle);
     configure_all(m, m->cycle);
 }
 
 void timers_write_clocks(Machine *m, unsigned address, uint8_t value) {
+    hold_idle_prescalers(m, m->cycle + 1);
     timers_sync(m, m->cycle + 1);
     if (address == GTCCR && (value | m->data[GTCCR]) & PSRSYNC)
         for (unsigned id = TIMER0; id <= TIMER3; id++)
@@ -117,6 +138,7 @@ void timers_write_clocks(Machine *m, unsigned address, uint8_t value) {
 }
 
 Timer *timer_begin_write(Machine *m, TimerId id) {
+    hold_idle_prescalers(m, m->cycle + 1);
     timer_sync(m, id, m->cycle + 1);
     return &m->timers[id];
 }
