@@ -65,7 +65,7 @@ def enter_level(number: u8) -> None:
     level = LEVELS[number]
     tilemap.enter(level)
     game.coins = 0
-    game.cleared = False
+    game.cleared = game.beacon_is_high = False
     game.restart_x = level.start_x
     game.restart_y = level.start_y
     sound.stop_music()

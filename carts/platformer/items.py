@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from arduboy_sim.sdk import i8, i16, sound
+from arduboy_sim.sdk import i8, i16, screen, sound
 
 from . import art, hero, progress, puffs, sounds
 from .body import FASTEST_FALL, HEIGHT, SUBPIXELS, WIDTH, fits
@@ -47,6 +47,7 @@ def shine(lamp: Thing) -> None:
 def kindle(beacon: Thing) -> None:
     if is_passed(beacon):
         game.cleared = hero.wick.lit = True
+        game.beacon_is_high = beacon.home_top < screen.HEIGHT // 2
 
 
 def bounce(spring: Thing) -> None:

@@ -25,6 +25,7 @@ class Game(Struct):
     restart_x: u16  # the start, or the checkpoint that was lit last
     restart_y: u8
     cleared: bool
+    beacon_is_high: bool  # so that the tally goes under it
     clock: u8  # ticks, wrapping; for animation
 
 

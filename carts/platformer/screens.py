@@ -46,8 +46,9 @@ def draw_title() -> None:
 
 
 def draw_tally() -> None:
-    label(MIDDLE, 10, "THE BEACON IS LIT!")
-    _draw_coins(MIDDLE, 17, game.coins, COINS_IN_LEVEL[game.level])
+    y: u8 = 46 if game.beacon_is_high else 8
+    label(MIDDLE, y, "THE BEACON IS LIT!")
+    _draw_coins(MIDDLE, y + 7, game.coins, COINS_IN_LEVEL[game.level])
 
 
 def draw_ending() -> None:
