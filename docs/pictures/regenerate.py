@@ -24,7 +24,7 @@ TICKS_PER_PICTURE = 3
 # The parts of each demo.input that are shown, from and to a second.
 CLIPS: dict[str, list[tuple[float, float]]] = {
     "asteroids": [(0.5, 2.5), (26, 36)],
-    "platformer": [(0, 12)],
+    "platformer": [(0.5, 1.8), (4.5, 9.5), (28, 31.5), (56, 59.5)],
     "raycaster": [(0, 10)],
     "voxel": [(0, 12)],
 }
