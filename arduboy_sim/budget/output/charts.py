@@ -1,6 +1,7 @@
 """The pictures of the HTML page: a treemap of ROM, a map of RAM, and frame time over the run."""
 
 import html
+import re
 from collections.abc import Iterator
 
 from ...footprint import GROUPS, RAM_LIMIT, group_sizes
@@ -11,7 +12,8 @@ from .blocks import Cell, shown
 from .layout import source_of
 from .treemap import Box, tile
 
-_TREEMAP = Box(0, 0, 1000, 440)
+_TREEMAP = Box(0, 0, 1000, 560)
+_LETTER_WIDTH, _LINE_HEIGHT = 7, 13
 _RAM_ROW = 256
 _PLOT = Box(70, 12, 915, 200)
 _FREE, _STACK, _STACK_UNUSED = "free", "stack, measured", "stack, up to the proved bound"
@@ -31,12 +33,13 @@ def charts(report: Report) -> Iterator[str]:
         yield f"<h3>Cycles awake in each frame</h3>{_frame_plot(report.run.frames)}"
 
 
-def _patch(box: Box, whole: Box, kind: str, caption: str, tip: str) -> str:
+def _patch(box: Box, whole: Box, kind: str, caption: list[str], tip: str) -> str:
     place = (
         f"left:{box.x / whole.width:.3%};top:{box.y / whole.height:.3%};"
         f"width:{box.width / whole.width:.3%};height:{box.height / whole.height:.3%}"
     )
-    return f'<div class="{_COLOURS[kind]}" style="{place}" title="{escaped(tip)}"><p>{caption}</p></div>'
+    lines = "".join(f"<p>{escaped(line)}</p>" for line in caption)
+    return f'<div class="{_COLOURS[kind]}" style="{place}" title="{escaped(tip)}">{lines}</div>'
 
 
 def _legend(sizes: dict[str, int]) -> str:
@@ -54,13 +57,18 @@ def _rom_treemap(report: Report) -> str:
     for group, area in zip(groups, tile(list(groups.values()), _TREEMAP), strict=True):
         members = [item for item in items if item.label.group == group]
         for (label, size), box in zip(members, tile([item.size for item in members], area), strict=True):
-            caption = f"{escaped(label.name)}<br><small>{size:,} B</small>" * (
-                box.width > 40 and box.height > 18
-            )
-            patches.append(
-                _patch(box, _TREEMAP, group, caption, f"{label.name}: {size:,} B {source_of(label)}")
-            )
+            tip = f"{label.name}: {size:,} B {source_of(label)}"
+            patches.append(_patch(box, _TREEMAP, group, _caption(label.name, size, box), tip))
     return f'<div class="map rom">{"".join(patches)}</div>{_legend(groups)}'
+
+
+def _caption(name: str, size: int, box: Box) -> list[str]:
+    """A name that is too wide is broken after its modules and classes, which are the first to be left out."""
+    rows = int((box.height - 6) // _LINE_HEIGHT) if box.width > 4 * _LETTER_WIDTH else 0
+    parts = [name]
+    if (len(name) + 1) * _LETTER_WIDTH > box.width and name[:1].isalpha():
+        parts = re.split(r"(?<=\.)|(?<=::)", name)
+    return [*parts[-max(1, rows - 1) :], f"{size:,} B"][:rows]
 
 
 def _ram_map(report: Report) -> str:
@@ -80,9 +88,7 @@ def _ram_map(report: Report) -> str:
             row, column = divmod(at, _RAM_ROW)
             length = min(end - at, _RAM_ROW - column)
             tip = f"{name}: {size:,} B at {address:#06x}"
-            patches.append(
-                _patch(Box(column, row, length, 1), whole, kind, escaped(name) * (length > 11), tip)
-            )
+            patches.append(_patch(Box(column, row, length, 1), whole, kind, [name] * (length > 11), tip))
             at += length
     addresses = "".join(f"<li>{RAM_START + row * _RAM_ROW:#06x}</li>" for row in range(rows))
     sizes = group_sizes(report.footprint.ram_items) | {kind: max(size, 0) for kind, size in shared.items()}

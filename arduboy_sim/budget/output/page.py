@@ -24,10 +24,12 @@ table:not(.meters) tr:first-child th, .detail, .legend, ol { color: GrayText; fo
 .bar .over { background: var(--bad) }
 .failure { color: var(--bad); font-weight: 600 }
 .map { position: relative; flex: 1; font-size: 12px; line-height: 1.2; color: #111 }
-.rom { aspect-ratio: 1000 / 440 }
+.rom { aspect-ratio: 1000 / 560; container-type: inline-size }
+.rom p { font-size: 1.1cqw; line-height: 1.3cqw }
 .map div { position: absolute; overflow: hidden; box-shadow: inset 0 0 0 .5px Canvas }
 .map div:hover { filter: brightness(1.12) }
-.map p { margin: 4px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
+.map p:first-child { margin-top: 4px }
+.map p { margin: 0 3px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
 .ram { display: flex; gap: .6em }
 ol { list-style: none; margin: 0; padding: 0; font: 12px/24px monospace }
 .legend { display: flex; flex-wrap: wrap; gap: .2em 1.4em; list-style: none; padding: 0; margin: .5em 0 }
@@ -35,6 +37,11 @@ ol { list-style: none; margin: 0; padding: 0; font: 12px/24px monospace }
 .c0 { background: #7db7f0 } .c1 { background: #f2c260 } .c2 { background: #7fd0a4 }
 .c3 { background: #bfb3e0 } .c4 { background: #ee8a76 } .c5 { background: #f7cdc4 }
 .c6 { background: var(--faint); color: GrayText }
+@media (max-width: 760px) {
+  .meters tr { display: flex; flex-wrap: wrap; align-items: center }
+  .meters th { width: 4.5em }
+  .detail { flex-basis: 100%; padding-bottom: .6em }
+}
 svg text { font-size: 12px; fill: GrayText }
 .grid { stroke: var(--faint) }
 .work { fill: #7db7f0aa; stroke: #3b82c9; stroke-linejoin: round }
