@@ -19,6 +19,8 @@ _CHECKS = "__checks__"
 
 
 def install_checks(program: Program) -> None:
+    if _CHECKS in vars(program.package.modules["sdk.runtime"]):  # `check` powers one cart on many times
+        return
     by_source: dict[Source, dict[FunctionType, list[ir.Function]]] = {}
     for function in program.functions:
         if function.python:

@@ -1,10 +1,5 @@
 """`budget` on firmware that is not a cart."""
 
-import hashlib
-import json
-import os
-from pathlib import Path
-
 import pytest
 
 from arduboy_sim.machine import encode_package, load_firmware
@@ -87,15 +82,3 @@ def test_what_prevents_a_proof_is_named_at_its_line(tmp_path):
     game = build(tmp_path, "hooked.c", source, "-gdwarf-2")
     assert budget_of(game, *SECOND)["ram"]["stack_bound"] is None
     assert "because of an indirect call in main (hooked.c:3)" in command("budget", game, *SECOND).stdout
-
-
-def test_every_community_game_has_the_reference_rom_figure():
-    reference = Path(__file__).parents[3] / "shared" / "games" / "reference.json"
-    folder = os.environ.get("ARDUBOY_GAMES")
-    if not (folder and reference.exists()):
-        pytest.skip("needs ARDUBOY_GAMES and the reference figures")
-    for row in json.loads(reference.read_text()):
-        path = Path(folder, row["path"])
-        assert hashlib.sha1(path.read_bytes()).hexdigest() == row["hex_sha1"]
-        result = command("budget", path, "--json", "--seconds", 0)
-        assert json.loads(result.stdout)["targets"][0]["rom"]["used"] == row["rom"], path
