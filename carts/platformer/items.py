@@ -10,7 +10,7 @@ from .levels import Kind
 from .progress import game
 from .thing import Thing
 
-SPRING_SPEED: Final = 56  # five and a half tiles high
+SPRING_SPEED: Final = 56  # over five tiles high
 SPRING_TICKS: Final = 8
 LIFT_REACH: Final = (art.THINGS[Kind.LIFT].width + WIDTH) // 2 - 1
 LIFT_DECK: Final = art.THINGS[Kind.LIFT].height - HEIGHT  # from its body's top up to its picture's

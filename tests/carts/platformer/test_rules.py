@@ -192,3 +192,11 @@ def test_the_last_life_ends_the_game(stage):
     stage.hold("", 80)
     stage.hold("a")
     assert (stage.cart.scene.name, stage.game.lives) == ("TITLE", 5)
+
+
+@pytest.mark.parametrize(("sprint", "gap"), [("", 5), (" b", 7)])
+def test_a_jump_clears_the_documented_gap(stage, sprint, gap):
+    stage.build("S", "#" * 8 + "." * gap + "#" * 9)
+    stage.hold_until("right" + sprint, lambda: not stage.body.grounded)
+    xs, ys, grounded = stage.hold("right a" + sprint, 50)
+    assert xs[-1] >= 8 * (8 + gap) and ys[-1] == 48 and grounded[-1]
