@@ -19,6 +19,8 @@ C_FLAGS = (
     "-fno-finite-loops",  # C may assume that a loop ends, and drop it; Python may not
     # Working out a loop's result in closed form can call for 64-bit arithmetic, which nothing supplies.
     *("-mllvm", "-replexitval=never"),
+    # This pass makes a load of a pointer from flash read address 0, if the address depends on a branch.
+    *("-mllvm", "-disable-cgp"),
 )
 _COMPILED = (".c", ".S")
 _INCLUDED = (".h", ".inc")
