@@ -251,6 +251,11 @@ class Format(Expr):
 
 
 @dataclass(eq=False)
+class Slice(Format):
+    """A copy of part of a str. The pieces are the str, the start and the stop."""
+
+
+@dataclass(eq=False)
 class Tuple(Expr):
     """Exists only during lowering, which takes it apart: `setup` runs first, then the items in order."""
 
@@ -352,7 +357,7 @@ class Checks:
     """What host mode must check in a function, by place in the source."""
 
     stores: dict[Span, list[Local] | list[Variable]] = field(default_factory=dict)
-    values: dict[Span, tuple[NumberType, str]] = field(default_factory=dict)
+    values: dict[Span, tuple[Type, str]] = field(default_factory=dict)
     nonnegative: dict[Span, str] = field(default_factory=dict)
 
 

@@ -159,7 +159,7 @@ class Data:
 
     def _initialiser(self, type_: Type, value: Any, references: bool = True) -> str:
         if isinstance(type_, NumberType):
-            return literal(int(value)).text
+            return literal(type_.encode(value)).text
         if not isinstance(type_, PlaceType):
             return self._stored_reference(value) if references and value is not None else "NULL"
         if not any(value._view_):

@@ -67,7 +67,7 @@ class Expressions:
         if node.type == BOOL:
             return Code("true" if node.value else "false")
         if isinstance(node.type, NumberType):
-            return literal(node.held(node.value))
+            return literal(node.held(node.type.encode(node.value)))
         assert isinstance(node.value, Stored | str | None)
         return self._data.reference(node.value)
 
@@ -125,7 +125,7 @@ class Expressions:
                 return numbers.low_bits(node.operand, codes[0], node.held.bits)
             case ir.Compare() if isinstance(node.left.type, NumberType):
                 return numbers.compare(node, *codes)
-            case ir.Compare() if node.left.type == TEXT:
+            case ir.Compare() if node.left.type == node.right.type == TEXT:
                 equal = call("py_texts_equal", *codes)
                 return equal if node.operator == "==" else prefix("!", equal)
             case ir.Compare():

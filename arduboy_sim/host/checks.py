@@ -11,7 +11,7 @@ from typing import Any
 
 from ..cart import Program, ir
 from ..cart.source import Source, span, targets_of
-from ..language.types import IntType, NumberType, Type
+from ..language.types import IntType, NumberType, OptionalType, TextType, Type
 from .faults import ArgumentOverflowError
 
 _CHECKS = "__checks__"
@@ -49,6 +49,8 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
 
 def _fitted(type_: Type, what: str, value: Any) -> Any:
     """A bool or an enum that is stored as an integer becomes a plain one, as it does on the chip."""
+    if value is None and isinstance(type_, TextType) and not type_.optional:
+        raise TypeError(f"{what} cannot be None; it is str")
     if not isinstance(type_, NumberType):
         return value
     return int(value) if type_ == ir.INT else type_.checked(value, what)
@@ -80,7 +82,7 @@ def _no_result(name: str) -> None:
 def _declared(places: Sequence[ir.Local | ir.Variable]) -> list[Type] | None:
     """Their types, if any is an integer with a width. Only one of those can be given too large a value."""
     types = [each.type for each in places]
-    return types if any(isinstance(each, IntType) for each in types) else None
+    return types if any(isinstance(each, IntType | OptionalType) for each in types) else None
 
 
 class _Inserter(ast.NodeTransformer):

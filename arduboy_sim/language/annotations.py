@@ -3,8 +3,8 @@
 import dataclasses
 import types
 import typing
-from enum import Enum, IntEnum, IntFlag
-from typing import Any
+from enum import Enum, Flag, IntEnum, IntFlag
+from typing import Any, TypeGuard
 
 from .types import (
     BOOL,
@@ -12,9 +12,12 @@ from .types import (
     TEXT,
     ArrayType,
     EnumType,
+    NumberType,
+    OptionalType,
     RomStructType,
     RomType,
     StructType,
+    TextType,
     TupleType,
     Type,
     narrowest,
@@ -29,6 +32,7 @@ _INSTEAD = {
     bytes: "use Rom[u8] for constant bytes",
     bytearray: "use Array[u8] for bytes in RAM",
 }
+_ABSTRACT = "say Array[...] or Rom[...], and loop over that; functions cannot yield or be passed"
 
 
 def type_from(annotation: Any) -> Type:
@@ -53,16 +57,26 @@ def type_from(annotation: Any) -> Type:
     raise TypeError(f"{annotation!r} is not a type of the cart language; use u8, i16, bool, a Struct...")
 
 
+def is_enum(cls: type) -> TypeGuard[type[Enum]]:
+    """Whether it is of a kind of enum that the chip has."""
+    plain = getattr(cls, "_member_type_", None) is object and not issubclass(cls, Flag)
+    return plain or issubclass(cls, IntEnum | IntFlag)
+
+
+def other_enum(cls: type) -> str:
+    return f"the chip has no enum like {cls.__name__}; derive it from just Enum, IntEnum or IntFlag"
+
+
 def _from_class(cls: type, arguments: tuple[Any, ...]) -> Type:
     if cls is bool or cls is str:
         return BOOL if cls is bool else TEXT
-    if issubclass(cls, IntEnum | IntFlag):
+    if is_enum(cls):
         enum = EnumType(cls)
         if narrowest(enum.low, enum.high) is None:
             raise TypeError(f"the values of {cls.__name__} do not fit 32 bits; number its members from 0")
         return enum
     if issubclass(cls, Enum):
-        raise TypeError(f"{cls.__name__} is not made of numbers; derive it from IntEnum")
+        raise TypeError(other_enum(cls))
     # Struct, Array and Rom stand above this module, so each names its own descriptor.
     descriptor = getattr(cls, "_descriptor_", None)
     if descriptor in (ArrayType, RomType):
@@ -72,7 +86,9 @@ def _from_class(cls: type, arguments: tuple[Any, ...]) -> Type:
     if descriptor is not None:
         return typing.cast(Type, descriptor(cls))
     raise TypeError(
-        _INSTEAD.get(cls, f"{cls.__name__} is not a type of the cart language; derive it from Struct")
+        _INSTEAD.get(cls)
+        or f"{cls.__name__} is not a type of the cart language; "
+        + (_ABSTRACT if cls.__module__ == "collections.abc" else "derive it from Struct or RomStruct")
     )
 
 
@@ -80,9 +96,18 @@ def _optional(choices: tuple[Any, ...]) -> Type:
     others = [type_from(choice) for choice in choices if choice is not types.NoneType]
     if len(others) != 1:
         raise TypeError("a value has one type on the chip; choose one, or write a function for each")
-    if not isinstance(others[0], StructType | ArrayType | RomType | RomStructType):
-        raise TypeError(f'{others[0]} cannot be None; set a value aside to mean "none", such as -1 or ""')
-    return dataclasses.replace(others[0], optional=True)
+    return or_none(others[0])
+
+
+def or_none(type_: Type) -> Type:
+    """`type_ | None`."""
+    if isinstance(type_, StructType | ArrayType | RomType | RomStructType | TextType):
+        return dataclasses.replace(type_, optional=True)
+    if isinstance(type_, OptionalType):
+        return type_
+    if isinstance(type_, NumberType) and type_.storage.bits < 32:
+        return OptionalType(type_)
+    raise TypeError(f'{type_} cannot be None; set a value aside to mean "none", or keep a bool beside it')
 
 
 def storable_from(annotation: Any) -> Type:

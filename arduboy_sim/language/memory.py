@@ -8,13 +8,10 @@ from typing import Any
 from .types import (
     HOST,
     TEXT,
-    ArrayType,
     IntType,
     NumberType,
     ReferenceType,
-    RomStructType,
-    RomType,
-    StructType,
+    TextType,
     Type,
     accepts,
 )
@@ -125,15 +122,16 @@ def type_of(value: Any) -> Type | None:
 
 def check_reference(type_: Type, value: Any, what: str) -> None:
     """Raises TypeError unless `value` can stand where the place or reference type `type_` is declared."""
-    if (
-        value is None
-        and isinstance(type_, RomType | RomStructType | StructType | ArrayType)
-        and type_.optional
-    ):
+    if value is None and getattr(type_, "optional", False):
         return
     given = type_of(value)
     if given is None or not accepts(type_, given):
         raise TypeError(f"{what} is {type_}, not {given or type(value).__name__}")
+
+
+def unset_value(type_: Type) -> str | None:
+    """What a reference is until it is set."""
+    return "" if isinstance(type_, TextType) and not type_.optional else None
 
 
 def reader(type_: NumberType | ReferenceType) -> Callable[[Stored, int], Any]:
@@ -143,7 +141,7 @@ def reader(type_: NumberType | ReferenceType) -> Callable[[Stored, int], Any]:
         if isinstance(type_, IntType):
             return lambda owner, offset: unpack(owner._view_, offset)[0]
         return lambda owner, offset: decode(unpack(owner._view_, offset)[0])
-    unset = "" if type_ == TEXT else None
+    unset = unset_value(type_)
     return lambda owner, offset: owner._block_.referents.get(
         _ADDRESS.unpack_from(owner._view_, offset)[0], unset
     )
@@ -157,14 +155,14 @@ def writer(type_: NumberType | ReferenceType, what: str) -> Callable[[Stored, in
 
         def write_number(owner: Stored, offset: int, value: Any) -> None:
             if not (plain and type(value) is int and low <= value <= high):
-                value = type_.checked(value, what)
+                value = type_.encode(type_.checked(value, what))
             pack(owner._view_, offset, value)
 
         return write_number
 
     def write_reference(owner: Stored, offset: int, value: Any) -> None:
         address = 0
-        if value is not None:
+        if value is not None or unset_value(type_) is not None:
             check_reference(type_, value, what)
             pointer = _text_memory(value) if isinstance(value, str) else value._pointer_
             address = int(_ffi().cast("uintptr_t", pointer))

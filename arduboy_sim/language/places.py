@@ -10,10 +10,9 @@ from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from .annotations import storable_from
-from .memory import Stored, check_reference, check_size, reader, writer
+from .memory import Stored, check_reference, check_size, reader, unset_value, writer
 from .types import (
     HOST,
-    TEXT,
     U8,
     ArrayType,
     EnumType,
@@ -41,7 +40,7 @@ def _default(type_: Type) -> Any:
         return type_.cls()
     if isinstance(type_, EnumType):
         return type_.default or None
-    return "" if type_ == TEXT else None
+    return unset_value(type_)
 
 
 def _copy(target: Stored, source: Stored) -> None:
@@ -81,6 +80,11 @@ class _FieldsMeta(type):
             setattr(made, key, _field_property(made, key, offset))
         check_size(StructType(made), StructType(made).size())
         return typing.cast(_FieldsMeta, made)
+
+    def __setattr__(cls, name: str, value: object) -> None:
+        if name == "__dataclass_params__":
+            raise TypeError(f"{cls.__name__} has fields and a constructor already; leave @dataclass out")
+        super().__setattr__(name, value)
 
 
 def _add_field(cls: Any, name: str, annotation: Any, default: Any) -> None:
@@ -240,6 +244,13 @@ class Table(Stored, Generic[T]):
 
     def __contains__(self, value: object) -> bool:
         return value in list(self)
+
+    def count(self, value: T) -> int:
+        return list(self).count(value)
+
+    def index(self, value: T) -> int:
+        """Of the first element that equals `value`. There must be one."""
+        return list(self).index(value)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._type_.element}, {list(self)!r})"

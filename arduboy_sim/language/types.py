@@ -5,10 +5,10 @@ Layouts are packed and little-endian. They differ between chip and host only in 
 
 import operator
 from dataclasses import dataclass, field
-from enum import IntEnum, IntFlag
+from enum import Enum, IntFlag
 from functools import cached_property, reduce
 from struct import calcsize
-from typing import Any, SupportsIndex, Union
+from typing import Any, Union
 
 CHIP = 2
 """Bytes in a reference on the chip."""
@@ -42,12 +42,23 @@ class NumberType(Type):
     def size(self, reference: int = CHIP) -> int:
         return self.storage.bits // 8
 
-    def decode(self, number: int) -> int:
+    @property
+    def is_coded(self) -> bool:
+        """Whether the number held only stands for the value, so that arithmetic on it means nothing."""
+        return False
+
+    def encode(self, value: Any) -> int:
+        """The number that is stored for a Python value."""
+        return int(value)
+
+    def decode(self, number: int) -> Any:
         """The Python value that a stored number stands for."""
         return number
 
-    def checked(self, value: SupportsIndex, what: str) -> int:
+    def checked(self, value: Any, what: str) -> Any:
         """`value` as it reads back once stored in `what`. Raises OverflowError if it does not fit."""
+        if value is None:
+            raise TypeError(f"{what} cannot be None; it is {self}")
         number = operator.index(value)
         if not self.low <= number <= self.high:
             raise OverflowError(f"{number} does not fit {what}, which is {self} ({self.low} to {self.high})")
@@ -81,7 +92,7 @@ class IntType(NumberType):
         return (int(value) - self.low & (1 << self.bits) - 1) + self.low
 
     def __or__(self, other: Any) -> Any:
-        return Union[self, other]  # noqa: UP007 (so that `u8 | None` is refused in our own words)
+        return Union[self, other]  # noqa: UP007 (it is how `u8 | None` is made)
 
     def __repr__(self) -> str:
         return f"{'i' if self.signed else 'u'}{self.bits}"
@@ -111,11 +122,17 @@ class BoolType(NumberType):
 
 @dataclass(frozen=True)
 class EnumType(NumberType):
-    cls: type[IntEnum] | type[IntFlag]
+    """An IntEnum or an IntFlag is held as its value, and a plain Enum as its position in the class."""
+
+    cls: type[Enum]
 
     @cached_property
     def _values(self) -> list[int]:
-        return [int(member) for member in self.cls.__members__.values()] or [0]
+        return [self.encode(member) for member in self.cls.__members__.values()] or [0]
+
+    @property
+    def is_coded(self) -> bool:
+        return not issubclass(self.cls, int)
 
     @property
     def is_flag(self) -> bool:
@@ -137,11 +154,49 @@ class EnumType(NumberType):
         """What a field holds until it is set: zero, or the first member if zero is none."""
         return 0 if self.is_flag or 0 in self._values else self._values[0]
 
-    def decode(self, number: int) -> int:
-        return self.cls(number)
+    def encode(self, value: Any) -> int:
+        return list(self.cls).index(value) if self.is_coded else int(value)
+
+    def decode(self, number: int) -> Any:
+        return list(self.cls)[number] if self.is_coded else self.cls(number)
+
+    def checked(self, value: Any, what: str) -> Any:
+        if self.is_coded and not isinstance(value, self.cls):
+            raise TypeError(f"{what} is {self}, not {value!r}")
+        return value if self.is_coded else super().checked(value, what)
 
     def __str__(self) -> str:
         return self.cls.__name__
+
+
+@dataclass(frozen=True)
+class OptionalType(NumberType):
+    """A number or None. None is held as zero, as it is in a reference, and the numbers follow from 1."""
+
+    inner: NumberType
+    low = 0
+    optional = is_coded = True
+
+    @property
+    def high(self) -> int:
+        return self.inner.high - self.offset
+
+    @property
+    def offset(self) -> int:
+        """What the number that is held falls short of the inner one."""
+        return self.inner.low - 1
+
+    def encode(self, value: Any) -> int:
+        return 0 if value is None else self.inner.encode(value) - self.offset
+
+    def decode(self, number: int) -> Any:
+        return self.inner.decode(number + self.offset) if number else None
+
+    def checked(self, value: Any, what: str) -> Any:
+        return None if value is None else self.inner.checked(value, what)
+
+    def __str__(self) -> str:
+        return f"{self.inner} | None"
 
 
 class ReferenceType(Type):
@@ -153,6 +208,8 @@ class ReferenceType(Type):
 
 @dataclass(frozen=True)
 class TextType(ReferenceType):
+    optional: bool = field(default=False, compare=False)
+
     def __str__(self) -> str:
         return "str"
 

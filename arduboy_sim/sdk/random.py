@@ -1,8 +1,9 @@
 """Random numbers, seeded at start from electrical noise. On the emulator `--seed` sets that noise."""
 
-from typing import Final
+from collections.abc import Sequence
+from typing import Any, Final, TypeVar
 
-from arduboy_sim.language import i16, u8, u16, u32
+from arduboy_sim.language import Array, Rom, i16, u8, u16, u32
 
 from . import hardware, runtime
 
@@ -11,6 +12,7 @@ _MULTIPLIER: Final = 0x915F77F5
 _NOISE_READINGS: Final = 16
 
 _state: u32 = 0
+_T = TypeVar("_T")
 
 
 def word() -> u16:
@@ -40,6 +42,17 @@ def between(low: i16, high: i16) -> i16:
 def one_in(chances: u16) -> bool:
     """True once in that many calls, on average."""
     return below(chances) == 0
+
+
+def choice(items: Sequence[_T] | Array[_T] | Rom[_T]) -> _T:
+    """One of the items."""
+    return items[below(len(items))]
+
+
+def shuffle(items: Array[Any]) -> None:
+    """Puts the elements in a random order."""
+    for i in reversed(range(1, len(items))):
+        items.swap(i, below(i + 1))
 
 
 def seed(value: u32) -> None:

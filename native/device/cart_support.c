@@ -54,6 +54,19 @@ Text py_keep_text(char *buffer, Text text) {
     return (uint16_t)text & TEXT_IN_RAM ? py_finish_text(buffer, py_put_text(buffer, text)) : text;
 }
 
+static int16_t position(int16_t index, int16_t length) {
+    return index < 0 ? py_max_i16(index + length, 0) : py_min_i16(index, length);
+}
+
+Text py_slice(char *buffer, Text text, int16_t start, int16_t stop) {
+    int16_t length = py_text_length(text);
+    char *end = buffer;
+    stop = position(stop, length);
+    for (start = position(start, length); start < stop; start++)
+        *end++ = read(text + start);
+    return py_finish_text(buffer, end);
+}
+
 /* Digits come out last first. */
 static char *reverse(char *start, char *end) {
     for (char *last = end; start < --last; start++) {

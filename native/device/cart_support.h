@@ -74,6 +74,8 @@ uint16_t py_text_length(Text text);
 bool py_texts_equal(Text a, Text b);
 /* The text itself if it is in flash, or else a copy in `buffer`. */
 Text py_keep_text(char *buffer, Text text);
+/* Python's text[start:stop], copied to `buffer`. */
+Text py_slice(char *buffer, Text text, int16_t start, int16_t stop);
 
 /* Each of these writes at `end`, and returns the new end. The compiler has made the buffer large enough. */
 char *py_put_text(char *end, Text text);

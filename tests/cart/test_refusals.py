@@ -10,12 +10,19 @@ from arduboy_sim.errors import CartError
 from tests.compiler.harness import write_cart
 
 WORLD = """
+import dataclasses
 import math
 import random as python_random
 import numpy
 
 class Side(IntEnum):
     LEFT = 0
+
+class Mood(Enum):
+    GLAD = 1
+
+class Word(StrEnum):
+    YES = "yes"
 
 class Dot(Struct):
     x: u8
@@ -112,7 +119,17 @@ IN_A_FUNCTION = [
     ("x: u8 = text", "text", "`x` is u8, but this is str"),
     ("x = n\nx = text", "x", "`x` has one type on the chip"),
     ("x = n\nx: u8 = 1", "x: u8 = 1", "annotate a local once"),
-    ("x: u8 | None = None", "u8 | None", "set a value aside"),
+    ("x: u32 | None = None", "u32 | None", "set a value aside"),
+    ("x: u8 = None", "None", "declare it as `u8 | None`"),
+    ("x = None\nwhile not x: x = n", "x", "as in `x: u8 | None = None`"),
+    ("x = Mood(n) + 1", "Mood(n)", "take its .value, or derive it from IntEnum"),
+    ("x = Mood(n) == 1", "Mood(n) == 1", "Mood and int are never equal"),
+    ("x = f'{Mood(n)}'", "Mood(n)", "take its .name"),
+    ("x: Word = Word.YES", "Word", "derive it from just Enum, IntEnum or IntFlag"),
+    ("x = random.randint(1, n)", "random.randint", "it has word, byte, below, between"),
+    ("x = numbers.index(n, 1)", "numbers.index(n, 1)", "too many positional arguments"),
+    ("x = next(numbers)", "next(numbers)", "takes a generator expression"),
+    ("x = [0, 0]\nx[n] = 1", "x[n]", "use an Array for what changes"),
     ("fixed += 1", "fixed", "write `global fixed` first"),
     ("global fixed\nfixed = 1", "fixed = 0", "needs a type, as in `fixed: u16 = 0`"),
     ("global dots\ndots = dots", "dots", "use `dots.copy_from(...)`"),
@@ -133,7 +150,9 @@ IN_A_FUNCTION = [
     ("global text\nx = text\ntext = f'{n}'\nkeep('' if x else '')", "x", "take a copy first"),
     ("global text\ntext = f'{n}'\nkeep(text)", "text", "cannot be kept in a field or an element"),
     ("global text\ntext += '*'", "text += '*'", "may grow past 1,024 characters"),
-    ("x = text[:n]", ":n", "wrapped_text(..., shown=n)"),
+    ("x = text[::n]", "::n", "loop over the indexes"),
+    ("x = ''.join(chr(i) for i in numbers)", "''.join(chr(i) for i in numbers)", "add characters one by one"),
+    ("x = '{}'.format(n)", "'{}'.format(n)", "use an f-string"),
     ("x = ''\nfor i in numbers: x += '*'", "x += '*'", "draw the text piece by piece"),
     ("x = dots[0]\nwhile n: x = copy_of(x)", "copy_of(x)", "change it with copy_from()"),
     ("old = dots[0]\nwhile n:\n new = Dot()\n new.x = old.x\n old = new", "old", "overwrites the last"),
@@ -150,6 +169,7 @@ AT_MODULE_LEVEL = [
     ("def a() -> None: b()\ndef b() -> None: a()\ndef setup(): a()", "a()", "recursion (a -> b -> a)"),
     ("LIMIT: u8 = 256\ndef setup(): x = LIMIT", "LIMIT: u8 = 256", "256 does not fit `LIMIT`"),
     ("class Bad(Struct): x: float", "class Bad(Struct): x: float", "Bad.x: the chip has no floats"),
+    ("@dataclasses.dataclass\nclass Bad(Struct): x: u8", "dataclasses.dataclass", "leave @dataclass out"),
     ("BAD = Rom(u8, [1, 300])", "Rom(u8, [1, 300])", "element 1 of this Rom: 300 does not fit"),
     ("BAD = Array(u8, 10**9)", "Array(u8, 10**9)", "the most that one can take is 32,767"),
     ("BAD = 1 // 0", "1 // 0", "ZeroDivisionError"),

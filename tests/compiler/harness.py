@@ -12,7 +12,7 @@ from arduboy_sim.host.runner import HostRunner
 from arduboy_sim.machine import Machine, load_firmware
 
 PRELUDE = """\
-from enum import IntEnum, IntFlag
+from enum import Enum, IntEnum, IntFlag, StrEnum, auto
 from typing import Final, NamedTuple
 from arduboy_sim.sdk import *
 """

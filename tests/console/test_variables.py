@@ -4,6 +4,7 @@ import pytest
 
 from arduboy_sim import Arduboy, InputError
 from arduboy_sim.machine import encode_hex, load_firmware
+from tests.compiler.harness import write_cart
 from tests.console.carts import PROBE, SAMPLES, build_sketch
 
 
@@ -113,3 +114,35 @@ def test_without_dwarf_sizes_decide_and_a_hex_has_no_names(tmp_path):
     (tmp_path / "sketch.hex").write_bytes(encode_hex(load_firmware(elf).flash))
     with pytest.raises(InputError, match="has no names"):
         _ = Arduboy(tmp_path / "sketch.hex").vars
+
+
+@pytest.mark.parametrize("host", [False, True])
+def test_plain_enums_and_numbers_that_may_be_none(tmp_path, host):
+    source = """
+    class Phase(Enum):
+        TITLE = "title"
+        PLAY = "play"
+
+    phase = Phase.TITLE
+    held: i8 | None = None
+    bag = Array(Phase | None, 2)
+
+    def update() -> None:
+        global phase, held
+        bag[0], phase = phase, Phase.PLAY
+        held = None if held else -128
+
+    def draw() -> None: ...
+    """
+    console = Arduboy(write_cart(tmp_path, source, ending=""), host=host)
+    variables = console.vars
+    assert (variables.phase.value, variables.held, variables.bag) == ("title", None, [None, None])
+    console.play("1")
+    assert (variables.phase.value, variables.held, variables.bag[0].value) == ("play", -128, "title")
+    variables.held, variables.bag[1] = None, variables.phase
+    console.play("1")
+    assert (variables.held, variables.bag[1].value) == (-128, "play")
+    with pytest.raises(OverflowError):
+        variables.held = 128
+    with pytest.raises(TypeError):
+        variables.phase = 1

@@ -119,7 +119,7 @@ class _Lifetimes(Flow[Origins]):
 
     def evaluate(self, node: ir.Expr) -> Origins:
         if isinstance(node, ir.Const):
-            return frozenset([len(node.value)]) if node.type == TEXT else _NOWHERE
+            return frozenset([len(node.value or "")]) if node.type == TEXT else _NOWHERE
         if isinstance(node, ir.Read) and isinstance(node.variable, ir.Local):
             origins = self.state.get(node.variable, _NOWHERE)
             for each in origins:
@@ -139,7 +139,9 @@ class _Lifetimes(Flow[Origins]):
             return frozenset([(node,)])
         if node.type == TEXT:
             known = constants_of(node)
-            return frozenset([_cell(node) if known is None else max(map(len, known), default=0)])
+            return frozenset(
+                [_cell(node) if known is None else max(map(len, filter(None, known)), default=0)]
+            )
         return values[0] if isinstance(node.type, PlaceType) else _NOWHERE
 
     def _operands(self, node: ir.Node) -> list[Origins]:

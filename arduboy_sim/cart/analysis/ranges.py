@@ -199,7 +199,7 @@ class _Ranges(Flow[Range]):
 
     def _range(self, node: ir.Expr) -> Range:
         if isinstance(node, ir.Const):
-            return (int(node.value),) * 2 if isinstance(node.type, NumberType) else _NO_NUMBER
+            return (node.type.encode(node.value),) * 2 if isinstance(node.type, NumberType) else _NO_NUMBER
         if isinstance(node, ir.Read):
             if isinstance(node.variable, ir.Local):
                 return self.state.get(node.variable, _NO_NUMBER)
@@ -221,12 +221,12 @@ class _Ranges(Flow[Range]):
             case ir.Call(target=ir.Function(results=[result])):
                 return result.range
             case ir.Field() | ir.Index() if isinstance(node.type, NumberType):
-                return self._load(node)
+                return self._load(node, node.type)
         return range_of(node.type)
 
-    def _load(self, node: ir.Expr) -> Range:
+    def _load(self, node: ir.Expr, type_: NumberType) -> Range:
         """What comes out of a table in flash lies between the table's extremes."""
         if node not in self._loaded:
-            known = constants_of(node)
-            self._loaded[node] = (int(min(known)), int(max(known))) if known else range_of(node.type)
+            known = [type_.encode(each) for each in constants_of(node) or ()]
+            self._loaded[node] = (min(known), max(known)) if known else range_of(type_)
         return self._loaded[node]

@@ -30,11 +30,11 @@ def size_texts(program: Program, traces: Traces) -> None:
             made = (each for each in origins if not isinstance(each, int))
             longest_made[key] = max((_size(each, longest_made) for each in made), default=0)
         for node, function in formats.items():
-            node.size = sum(max(piece.width, _natural_size(piece, longest)) for piece in node.pieces)
+            node.size = _format_size(node, longest)
             if node.size > LONGEST_TEXT:
                 raise (node.at or function.at).error(
                     f"this text may grow past {LONGEST_TEXT:,} characters, and with no heap it needs a fixed "
-                    "amount of stack; draw it piece by piece"
+                    "amount of stack; draw it piece by piece, or limit it with a slice such as [:20]"
                 )
     for cell in traces.buffered:
         assert isinstance(cell.key, ir.Variable)
@@ -45,6 +45,19 @@ def _size(origin: Hashable, longest: dict[Hashable, int]) -> int:
     if isinstance(origin, tuple):
         return int(origin[-1].size)
     return origin if isinstance(origin, int) else longest.get(origin, 0)
+
+
+def _format_size(node: ir.Format, longest: dict[Hashable, int]) -> int:
+    sizes = [max(piece.width, _natural_size(piece, longest)) for piece in node.pieces]
+    if not isinstance(node, ir.Slice):
+        return sum(sizes)
+    (start, latest_start), (earliest_stop, stop) = (piece.value.range for piece in node.pieces[1:])
+    limits = [sizes[0]]
+    if earliest_stop >= 0:
+        limits.append(max(stop - max(start, 0), 0))
+    if latest_start < 0:
+        limits.append(-start)
+    return min(limits)
 
 
 def _natural_size(piece: ir.Piece, longest: dict[Hashable, int]) -> int:
@@ -60,7 +73,7 @@ def _natural_size(piece: ir.Piece, longest: dict[Hashable, int]) -> int:
 def _note_first_values(program: Program, traces: Traces) -> None:
     for variable in program.used_variables:
         if variable.type == TEXT:
-            traces.texts[Cell(variable)].add(len(variable.namespace[variable.key]))
+            traces.texts[Cell(variable)].add(len(variable.namespace[variable.key] or ""))
     pending = [each for each in program.objects if each._block_.referents]
     for stored in pending:
         for key, value in contents(stored):

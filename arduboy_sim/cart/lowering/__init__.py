@@ -7,11 +7,33 @@ from ...language.types import RomType
 from .. import ir
 from ..loader import Package
 from ..program import Program, reachable_objects
-from . import access, assignments, builtins, calls, expressions, loops, matching, statements, texts
+from . import (
+    access,
+    assignments,
+    builtins,
+    calls,
+    containers,
+    expressions,
+    loops,
+    matching,
+    statements,
+    texts,
+)
 from .functions import Functions
 
 # Importing these registers how each kind of syntax is lowered.
-_HANDLERS = (access, assignments, builtins, calls, expressions, loops, matching, statements, texts)
+_HANDLERS = (
+    access,
+    assignments,
+    builtins,
+    calls,
+    containers,
+    expressions,
+    loops,
+    matching,
+    statements,
+    texts,
+)
 
 
 def lower_program(package: Package) -> Program:

@@ -12,12 +12,15 @@ from ...language import Array
 from ...language.types import NONE, TEXT, ArrayType, EnumType, RomStructType, RomType, StructType
 from .. import ir
 from .arguments import call_function
-from .constants import as_table, at_run_time, constant, is_sequence
+from .constants import at_run_time, constant, is_sequence
+from .containers import look_up, query
 from .conversions import element_of, field_of, is_record, length_of, make_tuple, number
-from .operators import binary, choose, compare, fold
-from .refusals import LISTS
+from .operators import binary, fold
+from .optionals import unwrapped
+from .refusals import LISTS, REFUSED, str_method
 from .scope import Scope, after, again, lowers
-from .sequences import sequence_of
+from .sequences import lower_iterable, sequence_of
+from .texts import slice_of
 
 _MISSING = object()
 
@@ -36,7 +39,7 @@ def _name(scope: Scope, node: ast.Name) -> ir.Expr:
     match scope.names.get(node.id):
         case ir.Local() as local:
             if local.type == NONE:
-                scope.refuse(f"say what `{node.id}` will refer to, as in `{node.id}: Rock | None = None`")
+                scope.refuse(f"say what else `{node.id}` will be, as in `{node.id}: u8 | None = None`")
             return ir.Read(local)
         case list() as items:
             return make_tuple([ir.Read(each) for each in items])
@@ -77,14 +80,19 @@ def _attribute(scope: Scope, node: ast.Attribute) -> ir.Expr:
 
 
 def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
+    base = unwrapped(base)
     cls = class_of(base)
+    if name not in getattr(cls, "_fields_", getattr(getattr(base, "value", None), "_fields", ())) and (
+        method := query(base, name)
+    ):
+        return method
     if isinstance(base, ir.Const) and cls is None:
         return _static_attribute(scope, base, name)
     if isinstance(base.type, StructType | RomStructType) and name in cls._fields_:
         if isinstance(base, ir.Const) and base.value is None:
             return ir.Field(cls._fields_[name], base, name)
         return field_of(base, name)
-    if isinstance(base.type, EnumType) and name in ("value", "name"):
+    if isinstance(base.type, EnumType) and (name in ("value", "name") or _is_of_each_member(cls, name)):
         return _enum_attribute(scope, base, base.type, name)
     member = inspect.getattr_static(cls, name, _MISSING) if cls else _MISSING
     if isinstance(member, property):
@@ -101,9 +109,11 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
 
 def _refuse_attribute(scope: Scope, base: ir.Expr, name: str) -> None:
     if base.type == TEXT:
-        scope.refuse(f"str.{name} needs a heap; use an f-string, or prepare the text at module level")
+        scope.refuse(str_method(name))
     if isinstance(base.type, ArrayType) and hasattr(list, name):
-        scope.refuse(f"an Array has a fixed length and no `{name}`; it has fill(), swap() and copy_from()")
+        scope.refuse(
+            f"an Array has a fixed length and no `{name}`; it has fill, swap, copy_from, count and index"
+        )
     scope.refuse(f"{base.type} has no `{name}` on the chip")
 
 
@@ -120,33 +130,58 @@ def _static_attribute(scope: Scope, base: ir.Const, name: str) -> ir.Expr:
         return call_function(scope, member.fget, [base], {})
     if not hasattr(owner, name):
         described = owner.__name__.rpartition(".")[2] if isinstance(owner, ModuleType | type) else base.type
-        scope.refuse(f"{described} has no `{name}`")
+        scope.refuse(f"{described} has no `{name}`{_offered_by(scope, owner)}")
     value = getattr(owner, name)
     return Method(constant(value.__self__), value.__func__) if inspect.ismethod(value) else constant(value)
+
+
+def _offered_by(scope: Scope, owner: Any) -> str:
+    """The functions of one of the SDK's modules."""
+    source = isinstance(owner, ModuleType) and scope.functions.package.source_of(vars(owner))
+    if not (source and source.is_sdk):
+        return ""
+    own = (key for key, each in vars(owner).items() if getattr(each, "__globals__", None) is vars(owner))
+    return f"; it has {', '.join(key for key in own if not key.startswith('_'))}"
+
+
+def _is_of_each_member(enum: Any, name: str) -> bool:
+    return all(name in vars(member) for member in enum)
 
 
 def _enum_attribute(scope: Scope, base: ir.Expr, enum: EnumType, name: str) -> ir.Expr:
     if isinstance(base, ir.Const):
         return constant(getattr(base.value, name))
-    if name == "value":
-        return ir.Convert(ir.INT, base)
+    code = ir.Convert(ir.INT, base)
+    if name == "value" and not enum.is_coded:
+        return code
     if enum.is_flag or enum.high - enum.low > 255:
-        scope.refuse(f"the names of {enum} would not fit a table; choose the text with `match`")
-    members = {int(each): each.name for each in enum.cls}
-    names = constant(tuple(members.get(each, "") for each in range(enum.low, enum.high + 1)))
-    return element_of(as_table(scope, names), binary(scope, "-", base, constant(enum.low)))
+        scope.refuse(f"the {name}s of {enum} would not fit a table; choose with `match`")
+    values = {enum.encode(each): getattr(each, name) for each in enum.cls}
+    filled = tuple(values.get(each, values[enum.low]) for each in range(enum.low, enum.high + 1))
+    items = sequence_of(scope, constant(filled))
+    return after(items.setup, items.item(binary(scope, "-", code, constant(enum.low))))
 
 
 @lowers(ast.Subscript)
 def subscript(scope: Scope, node: ast.Subscript) -> ir.Expr:
-    base = scope.lower(node.value)
-    if isinstance(node.slice, ast.Tuple):
+    base = lower_iterable(scope, node.value)
+    if isinstance(node.slice, ast.Tuple) and not isinstance(getattr(base, "value", None), dict):
         scope.refuse("a grid is indexed row by row: write grid[y][x]")
-    if isinstance(node.slice, ast.Slice) and base.type == TEXT:
-        scope.refuse(
-            "a slice needs a heap; screen.wrapped_text(..., shown=n) draws a str's start", node.slice
-        )
+    if isinstance(node.slice, ast.Slice) and (base.type == TEXT or is_sequence(base)):
+        return _slice(scope, base, node.slice)
     return item_of(scope, base, scope.lower(node.slice))
+
+
+def _slice(scope: Scope, base: ir.Expr, node: ast.Slice) -> ir.Expr:
+    start, stop, step = (
+        number(scope, scope.lower(each)) if each else None for each in (node.lower, node.upper, node.step)
+    )
+    known: list[Any] = [base, *(each or constant(None) for each in (start, stop, step))]
+    if all(isinstance(each, ir.Const) for each in known):
+        return fold(scope, lambda whole, *bounds: whole[slice(*bounds)], *known)
+    if step or base.type != TEXT:
+        scope.refuse(REFUSED["Slice"], node)
+    return slice_of(scope, base, start, stop)
 
 
 def item_of(scope: Scope, base: ir.Expr, index: ir.Expr) -> ir.Expr:
@@ -154,12 +189,13 @@ def item_of(scope: Scope, base: ir.Expr, index: ir.Expr) -> ir.Expr:
     if isinstance(base, ir.Const) and isinstance(index, ir.Const) and not isinstance(base.type, ArrayType):
         return fold(scope, operator.getitem, base, index)
     if isinstance(base, ir.Const) and isinstance(base.value, dict):
-        return _look_up(scope, base.value, index)
+        return look_up(scope, base.value, index)
     if not (is_table or is_sequence(base) or isinstance(base, ir.Tuple) or is_record(base.type)):
         scope.refuse(
             f"{at_run_time(scope, base).type} cannot be indexed; an Array, a Rom, a tuple or a str can"
         )
-    if not isinstance(number(scope, index), ir.Const) and index.at:
+    index = number(scope, index)
+    if not isinstance(index, ir.Const) and index.at:
         scope.check_nonnegative(index.at.node, "the index")
     if is_table and not isinstance(index, ir.Const):
         return element_of(at_run_time(scope, base), index)
@@ -184,19 +220,3 @@ def _position(scope: Scope, index: ir.Const, length: ir.Expr) -> ir.Expr:
     if isinstance(length, ir.Const) and not -length.value <= index.value < length.value:
         scope.refuse(f"index {index.value} is outside the {length.value} elements")
     return binary(scope, "+", length, index) if index.value < 0 else constant(int(index.value))
-
-
-def _look_up(scope: Scope, table: dict[Any, Any], key: ir.Expr) -> ir.Expr:
-    """A constant dict becomes a table if its keys are numbers without gaps, or else a chain of tests."""
-    if not table:
-        scope.refuse("this dict is empty, and one that grows needs a heap; use an Array")
-    if all(isinstance(each, int) for each in table) and max(table) - min(table) < len(table):
-        values = sequence_of(scope, constant(tuple(table[each] for each in sorted(table))))
-        return after(values.setup, values.item(binary(scope, "-", key, constant(int(min(table))))))
-    setup: list[ir.Stmt] = []
-    key = scope.pin(key, setup)
-    *others, (_, last) = table.items()
-    result: ir.Expr = constant(last)
-    for each, value in reversed(others):
-        result = choose(scope, compare(scope, "==", again(key), constant(each)), constant(value), result)
-    return after(setup, result)

@@ -62,7 +62,7 @@ def _argument(
         scope.refuse(f"{what} must be a {declared.__name__} that was made at module level", node_of(value))
     if isinstance(declared, StructType) and isinstance(value.type, StructType):
         declared = value.type if issubclass(value.type.cls, declared.cls) else declared
-    if value.type == NONE and not getattr(declared, "optional", True):
+    if value.type == NONE and isinstance(declared, Type) and not getattr(declared, "optional", False):
         scope.refuse(f"{what} cannot be None; declare it as `{declared} | None`", node_of(value))
     if foreign and isinstance(value.type, PlaceType) and value.type.in_flash:
         scope.refuse(f"{what} must be in RAM, but this is part of a Rom; copy it first", node_of(value))

@@ -6,13 +6,13 @@ from types import ModuleType
 from typing import Any
 
 from ...language.places import NO_ALIASING
-from ...language.types import NONE, IntType, PlaceType, RomStructType, RomType, TupleType, Type
+from ...language.types import NONE, TEXT, IntType, PlaceType, RomStructType, RomType, TupleType, Type
 from .. import ir
 from ..source import span
 from .access import attribute, class_of, item_of
 from .arguments import call_function
 from .constants import constant, is_sequence
-from .conversions import as_tuple, common_type, convert, mismatch, runtime_value
+from .conversions import as_tuple, common_type, convert, is_optional_text, mismatch, runtime_value
 from .expressions import apply
 from .functions import RESULT, locals_for
 from .refusals import LISTS
@@ -28,7 +28,7 @@ def fit(scope: Scope, name: str, current: Type | None, value: ir.Expr, what: str
     value = runtime_value(scope, value) if declared is None else convert(scope, value, declared, what)
     if declared is None:
         given = _unannotated(value.type)
-        wanted = common_type(current, given) if current and current != given else given
+        wanted = common_type(current, given) if current and (current != given or given == TEXT) else given
     else:
         given = _settled(declared, value)
         open_still = current is None or (current == declared and name not in scope.settled)
@@ -38,7 +38,7 @@ def fit(scope: Scope, name: str, current: Type | None, value: ir.Expr, what: str
     if wanted is None:
         assert current is not None
         scope.refuse(f"{what} has one type on the chip, not {mismatch(current, given)}; use another name")
-    if current is not None and wanted != current:
+    if current is not None and (wanted != current or is_optional_text(wanted) > is_optional_text(current)):
         raise Retype(name, wanted)
     return wanted, convert(scope, value, wanted, what)
 
@@ -87,7 +87,7 @@ def bind_name(scope: Scope, node: Any, name: str, value: ir.Expr) -> list[ir.Stm
 
 
 def _is_refused_in_a_local(value: object) -> bool:
-    return isinstance(value, float | list | dict | set) or callable(value)
+    return isinstance(value, float) or callable(value)
 
 
 def discard(value: ir.Expr) -> list[ir.Stmt]:

@@ -11,7 +11,7 @@ from ...language.memory import Stored
 from ...language.types import BOOL, TEXT, IntType
 from .. import ir
 from .constants import constant
-from .conversions import element_of, make_tuple, number, truth
+from .conversions import element_of, make_tuple, number, runtime_value, truth
 from .expressions import lower_test
 from .loops import each_item
 from .operators import binary, choose, fold, negation
@@ -171,6 +171,27 @@ def _extreme(
 
 _builtin("min")(partial(_extreme, "min"))
 _builtin("max")(partial(_extreme, "max"))
+
+
+@_builtin("next")
+def _next(scope: Scope, generator: ast.expr, default: ast.expr | None = None, /) -> ir.Expr:
+    if not isinstance(generator, ast.GeneratorExp):
+        scope.refuse("next() takes a generator expression here, as there are no iterators to keep")
+    found = scope.temporary(BOOL, "found")
+    setup: list[ir.Stmt] = [ir.Assign(found, constant(False))]
+    otherwise = default and scope.pin(scope.lower(default), setup)
+    first: list[ir.Local] = []
+
+    def take(item: ir.Expr, _: int) -> list[ir.Stmt]:
+        item = runtime_value(scope, item)
+        if isinstance(item, ir.Tuple):
+            scope.refuse("next() cannot give a tuple; find its index, or write a `for` loop")
+        first.append(scope.temporary(ir.INT if isinstance(item.type, IntType) else item.type, "first"))
+        return [ir.Assign(first[0], item), ir.Assign(found, constant(True))]
+
+    setup += each_item(scope, generator, take, lambda: ir.Read(found))
+    result = ir.Read(first[0])
+    return after(setup, choose(scope, ir.Read(found), result, otherwise) if otherwise else result)
 
 
 def _host_only(scope: Scope, node: ast.Call) -> ir.Expr:

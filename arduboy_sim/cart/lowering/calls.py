@@ -4,26 +4,31 @@ import ast
 import inspect
 import math
 from collections.abc import Callable
-from enum import IntEnum, IntFlag
+from types import ModuleType
 from typing import Any
 
 from ...language import Array, Hook, Rom, RomStruct, Struct
+from ...language.annotations import is_enum
 from ...language.types import NONE, EnumType, IntType
 from .. import ir
-from .access import Method
-from .arguments import call_function
+from .access import Method, item_of
+from .arguments import bind, call_function
 from .builtins import BUILTINS
-from .constants import at_run_time
+from .constants import at_run_time, constant
+from .containers import Query
 from .conversions import number
 from .operators import fold
 from .places import PLACE_METHODS, new_array, new_struct
-from .scope import Scope, lowers
-from .sequences import lower_iterable
+from .refusals import str_method
+from .scope import Scope, after, lowers
+from .sequences import lower_iterable, sequence_of
 
 
 @lowers(ast.Call)
 def _call(scope: Scope, node: ast.Call) -> ir.Expr:
     callee = scope.lower(node.func)
+    if isinstance(callee, Query):
+        return _query(scope, node, callee)
     target = callee.value if isinstance(callee, ir.Const) else None
     if not isinstance(callee, Method) and not callable(target):
         scope.refuse(f"{at_run_time(scope, callee).type} cannot be called", node.func)
@@ -31,6 +36,9 @@ def _call(scope: Scope, node: ast.Call) -> ir.Expr:
         return BUILTINS[target.__name__](scope, node)  # type: ignore[union-attr]
     if not isinstance(callee, Method) and not _is_ours(target):
         return _foreign_python(scope, node, target)
+    sdk_random = scope.functions.package.modules.get("sdk.random")
+    if sdk_random and target is sdk_random.choice:
+        return _choice(scope, node, sdk_random)
     values, named = _arguments(scope, node, lower_iterable if _takes_items(callee) else Scope.lower)
     if isinstance(callee, Method):
         if callee.function in PLACE_METHODS:
@@ -43,9 +51,26 @@ def _call(scope: Scope, node: ast.Call) -> ir.Expr:
     return call_function(scope, target, values, named)
 
 
+def _query(scope: Scope, node: ast.Call, method: Query) -> ir.Expr:
+    values, named = _arguments(scope, node, Scope.lower)
+    try:
+        inspect.signature(method.lower).bind(scope, method.receiver, *values, **named)
+    except TypeError as error:
+        scope.refuse(f"{ast.unparse(node.func)}() on the chip: {error}; write a loop for anything more")
+    return method.lower(scope, method.receiver, *values)
+
+
+def _choice(scope: Scope, node: ast.Call, random: ModuleType) -> ir.Expr:
+    """The SDK's one function that takes any kind of sequence is written out where it is called."""
+    items = sequence_of(scope, bind(scope, random.choice, *_arguments(scope, node, lower_iterable))["items"])
+    setup = list(items.setup)
+    index = scope.pin(call_function(scope, random.below, [items.length()], {}), setup)
+    return after(setup, items.item(index))
+
+
 def _is_ours(target: Any) -> bool:
     if isinstance(target, type):
-        return issubclass(target, Struct | Array | Rom | RomStruct | IntEnum | IntFlag)
+        return issubclass(target, Struct | Array | Rom | RomStruct) or is_enum(target)
     return inspect.isfunction(target) or isinstance(target, IntType | Hook)
 
 
@@ -68,11 +93,16 @@ def _arguments(
 def _foreign_python(scope: Scope, node: ast.Call, target: Any) -> ir.Expr:
     """Functions of `math`, `round` and a str's methods are worked out now, if given only constants."""
     pure = target in (round, pow, float) or getattr(target, "__self__", None) is math
-    if (pure or isinstance(getattr(target, "__self__", None), str)) and not node.keywords:
+    is_str_method = isinstance(getattr(target, "__self__", None), str)
+    if is_str_method and any(isinstance(each, ast.GeneratorExp) for each in node.args):
+        scope.refuse(str_method(target.__name__))
+    if (pure or is_str_method) and not node.keywords:
         values = [scope.lower(each) for each in node.args]
         constants = [each for each in values if isinstance(each, ir.Const)]
         if len(constants) == len(values):
             return fold(scope, target, *constants)
+    if is_str_method:
+        scope.refuse(str_method(target.__name__))
     if isinstance(target, type) and target.__module__ != "builtins":
         scope.refuse(
             f"a new {target.__name__} needs a heap; make it at module level, or derive it from Struct"
@@ -93,5 +123,7 @@ def _construct(scope: Scope, cls: Any, values: list[ir.Expr], named: dict[str, i
         return fold(scope, cls, values[0])
     if isinstance(cls, IntType):
         return ir.Convert(cls, number(scope, values[0]))
+    if EnumType(cls).is_coded:
+        return item_of(scope, constant({each.value: each for each in cls}), values[0])
     scope.check_on_host(scope.node, EnumType(cls), "the value")
     return ir.Convert(EnumType(cls), number(scope, values[0]))

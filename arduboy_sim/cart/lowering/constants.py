@@ -1,12 +1,13 @@
 """Python objects as constants, and constant tuples as tables in flash."""
 
 import dataclasses
-from enum import Enum, IntEnum, IntFlag
+from enum import Enum
 from typing import Any
 
 from ...language import Rom, RomStruct, Struct
+from ...language.annotations import is_enum, or_none, other_enum
 from ...language.memory import Stored, type_of, unprintable
-from ...language.types import BOOL, NONE, TEXT, EnumType, PlaceType, RomStructType, Type, narrowest
+from ...language.types import BOOL, NONE, TEXT, EnumType, PlaceType, Type, narrowest
 from .. import ir
 from ..program import root_of
 from .refusals import FLOATS, LISTS
@@ -20,8 +21,8 @@ def constant(value: Any) -> ir.Const:
 
 
 def _type_of_constant(value: Any) -> Type:
-    if isinstance(value, IntEnum | IntFlag):
-        return EnumType(type(value))
+    if is_enum(cls := type(value)):
+        return EnumType(cls)
     if isinstance(value, Stored):
         type_: Type = value._type_
         if isinstance(type_, PlaceType) and isinstance(root_of(value), Rom | RomStruct):
@@ -50,7 +51,7 @@ def _why_static(value: Any, type_: Type) -> str:
     if isinstance(value, float | complex):
         return FLOATS
     if isinstance(value, Enum):
-        return f"{type_} is not made of numbers; derive it from IntEnum"
+        return other_enum(type(value))
     if hasattr(value, "__index__") and not isinstance(value, type):
         return (
             f"numpy's {type_} overflows in its own way; convert it with int(), or make a Rom, at module level"
@@ -59,6 +60,8 @@ def _why_static(value: Any, type_: Type) -> str:
         return "the chip's stack is proved without function pointers; call it, or choose with `if` or `match`"
     if isinstance(value, list):
         return LISTS
+    if dataclasses.is_dataclass(value):
+        return f"a dataclass exists only while the cart is built; derive {type_} from RomStruct or Struct"
     return f"a {type_} exists only while the cart is built; keep its data in a Struct, an Array or a Rom"
 
 
@@ -79,9 +82,12 @@ def as_table(scope: Scope, value: ir.Const) -> ir.Const:
 def _column(values: list[Any]) -> tuple[Any, list[Any]]:
     """One type for all these values, and the values as that type."""
     types = {_type_of_constant(each) for each in values}
+    present = [each for each in values if each is not None]
+    if present and len(present) < len(values) and isinstance(present[0], int | str | Enum | RomStruct):
+        return or_none(_column(present)[0]), values
+    if len(types) == 1 and isinstance(values[0], bool | Enum | str | RomStruct):
+        return _runnable(values[0]), values
     if all(isinstance(each, int) for each in values):
-        if len(types) == 1 and types != {ir.INT}:
-            return types.pop(), values
         integer = narrowest(min(values, default=0), max(values, default=0))
         if integer is None:
             raise OverflowError("its numbers do not fit 32 bits")
@@ -92,14 +98,15 @@ def _column(values: list[Any]) -> tuple[Any, list[Any]]:
         return Rom, values
     if any(isinstance(each, Struct) for each in values):
         raise TypeError("its structs are in RAM; use an Array, or a Rom if they never change")
-    if len(types - {NONE}) == 1 and isinstance(kind := (types - {NONE}).pop(), RomStructType):
-        return dataclasses.replace(kind, optional=True), values
-    if types == {TEXT}:
-        return TEXT, values
     for each in values:
-        if isinstance(type_ := _type_of_constant(each), ir.StaticType):
-            raise TypeError(_why_static(each, type_))
+        _runnable(each)
     raise TypeError(f"it mixes {' and '.join(sorted(map(str, types)))}; give all items one type")
+
+
+def _runnable(value: Any) -> Type:
+    if isinstance(type_ := _type_of_constant(value), ir.StaticType):
+        raise TypeError(_why_static(value, type_))
+    return type_
 
 
 def _rows(rows: list[Any]) -> tuple[Any, list[Any]]:

@@ -1,8 +1,10 @@
 """Which values can stand where: as numbers, as tests, as tuples, and in a place of a declared type."""
 
+import ast
 import dataclasses
 from typing import Any
 
+from ...language.annotations import or_none
 from ...language.types import (
     BOOL,
     NONE,
@@ -11,16 +13,19 @@ from ...language.types import (
     EnumType,
     IntType,
     NumberType,
+    OptionalType,
     PlaceType,
     RomStructType,
     RomType,
     StructType,
+    TextType,
     TupleType,
     Type,
     accepts,
 )
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
+from .optionals import inner_type, is_present, rewrapped, unwrapped, widest, wrapped
 from .scope import Scope, after, again, node_of
 
 NULLABLE = StructType | ArrayType | RomType | RomStructType
@@ -28,13 +33,21 @@ LONGEST_TUPLE = 8
 """A longer constant tuple is kept in flash rather than in locals."""
 
 
+def _is_arithmetic(type_: Type) -> bool:
+    return isinstance(type_, NumberType) and type_ != ir.CHAR and not type_.is_coded
+
+
 def is_number(value: ir.Expr) -> bool:
-    return isinstance(value.type, NumberType) and value.type != ir.CHAR
+    return _is_arithmetic(value.type)
 
 
 def number(scope: Scope, value: ir.Expr) -> ir.Expr:
+    """`value` for arithmetic."""
+    value = unwrapped(value)
     if not is_number(value) and at_run_time(scope, value):
         hint = "; ord() gives its code" if value.type == ir.CHAR else ""
+        if isinstance(value.type, EnumType):
+            hint = "; take its .value, or derive it from IntEnum"
         scope.refuse(f"a number is needed here, not {value.type}{hint}", node_of(value))
     return value
 
@@ -42,19 +55,23 @@ def number(scope: Scope, value: ir.Expr) -> ir.Expr:
 def truth(scope: Scope, value: ir.Expr) -> ir.Expr:
     """`bool(value)`."""
     type_ = value.type
-    if isinstance(type_, StructType | RomStructType):
+    if isinstance(type_, StructType | RomStructType) or (isinstance(type_, EnumType) and type_.is_coded):
         refuse_special_methods(scope, type_.cls, "__bool__", "__len__")
     if isinstance(value, ir.Const):
         return constant(bool(value.value))
     if type_ == BOOL:
         return value
-    if type_ == TEXT:
-        return ir.Compare("!=", ir.Index(ir.CHAR, value, constant(0)), constant(0))
-    if isinstance(type_, RomType) and not type_.length:
-        setup: list[ir.Stmt] = []
-        table = scope.pin(value, setup)
-        filled = ir.Compare("!=", ir.Length(again(table)), constant(0))
-        return after(setup, ir.Logic("and", ir.Compare("!=", table, constant(None)), filled))
+    if isinstance(type_, EnumType) and type_.is_coded:
+        return ir.Compare(">=", value, constant(0))  # every member is true
+    setup: list[ir.Stmt] = []
+    if isinstance(type_, OptionalType):
+        held = scope.pin(value, setup)
+        return after(setup, ir.Logic("and", is_present(held), truth(scope, unwrapped(again(held)))))
+    if type_ == TEXT or (isinstance(type_, RomType) and not type_.length):
+        held = scope.pin(value, setup)
+        start = element_of(again(held), constant(0)) if type_ == TEXT else ir.Length(again(held))
+        filled = ir.Compare("!=", start, constant(0))
+        return after(setup, ir.Logic("and", ir.Compare("!=", held, constant(None)), filled))
     if isinstance(type_, NULLABLE):
         return ir.Compare("!=", value, constant(None))
     return ir.Compare("!=", number(scope, value), constant(0))
@@ -62,7 +79,7 @@ def truth(scope: Scope, value: ir.Expr) -> ir.Expr:
 
 def refuse_special_methods(scope: Scope, cls: type, *names: str) -> None:
     for name in names:
-        if getattr(cls, name, None) is not getattr(object, name, None):
+        if any(name in vars(base) for base in cls.__mro__ if base.__module__ not in ("builtins", "enum")):
             scope.refuse(
                 f"{cls.__name__}.{name} is not called on the chip; give it a plain name, and call it"
             )
@@ -92,7 +109,7 @@ def element_of(base: ir.Expr, index: ir.Expr) -> ir.Expr:
 
 
 def _known(value: Any, declared: Type) -> ir.Const:
-    return ir.Const(declared, None) if value is None else constant(value)
+    return ir.Const(declared, None) if value is None and isinstance(declared, NULLABLE) else constant(value)
 
 
 def _inside(type_: Type, in_flash: bool) -> Type:
@@ -150,17 +167,20 @@ def runtime_value(scope: Scope, value: ir.Expr) -> ir.Expr:
     return at_run_time(scope, value)
 
 
+def is_optional_text(type_: Type) -> bool:
+    return isinstance(type_, TextType) and type_.optional
+
+
 def common_type(first: Type, second: Type) -> Type | None:
     """The type of a value that is sometimes the one and sometimes the other."""
     if first == second:
-        return ir.INT if isinstance(first, IntType) else first
+        return ir.INT if isinstance(first, IntType) else second if is_optional_text(second) else first
     if {first, second} == {TEXT, ir.CHAR}:
-        return TEXT
-    if isinstance(first, NumberType) and isinstance(second, NumberType):
-        return None if ir.CHAR in (first, second) else ir.INT
-    if NONE in (first, second):
-        other = second if first == NONE else first
-        return other if isinstance(other, NULLABLE) else None
+        return second if first == ir.CHAR else first
+    if any(each == NONE or isinstance(each, OptionalType) for each in (first, second)):
+        return _common_optional(first, second)
+    if _is_arithmetic(first) and _is_arithmetic(second):
+        return ir.INT
     if isinstance(first, RomType) and isinstance(second, RomType):
         nested = isinstance(first.element, RomType) and common_type(first.element, second.element)
         element = first.element if first.element == second.element else nested
@@ -173,6 +193,19 @@ def common_type(first: Type, second: Type) -> Type | None:
         items = tuple(filter(None, map(common_type, first.items, second.items)))
         return TupleType(items) if len(items) == len(first.items) else None
     return None
+
+
+def _common_optional(first: Type, second: Type) -> Type | None:
+    others = [inner_type(each) for each in (first, second) if each != NONE]
+    inner = others[0] if others[0] == others[-1] else common_type(*others)
+    if inner == ir.INT or (isinstance(inner, IntType) and inner.bits == 32):
+        inner = widest(first, second)
+    if isinstance(inner, NULLABLE):
+        return inner
+    can_be_none = isinstance(inner, TextType) or (
+        isinstance(inner, NumberType) and inner != ir.CHAR and inner.storage.bits < 32
+    )
+    return or_none(inner) if inner and can_be_none else None
 
 
 def mismatch(first: Type, second: Type) -> str:
@@ -198,16 +231,35 @@ def convert(scope: Scope, value: ir.Expr, declared: Type, what: str) -> ir.Expr:
         text = ir.Format(TEXT, [ir.Piece(value)])
         text.at = value.at
         return text
-    if isinstance(declared, NumberType) and declared != ir.CHAR and is_number(value):
-        return _convert_number(scope, value, declared, what)
-    if isinstance(value, ir.Const) and value.type == NONE and isinstance(declared, NULLABLE):
+    may_be_none = isinstance(declared, NULLABLE) or getattr(declared, "optional", False)
+    if isinstance(value, ir.Const) and value.type == NONE and may_be_none:
         return ir.Const(declared, None)
+    if isinstance(declared, OptionalType) and value.type != declared:
+        inner = _convert_number(scope, unwrapped(value), declared.inner, what)
+        was_optional = isinstance(value.type, OptionalType)
+        return rewrapped(scope, value, declared) if was_optional else wrapped(inner, declared)
+    if isinstance(declared, NumberType) and declared != ir.CHAR and value.type != declared:
+        if isinstance(value.type, OptionalType):
+            check_fit(scope, value, declared, what)
+        return _convert_number(scope, unwrapped(value), declared, what)
+    if is_optional_text(value.type) and not may_be_none:
+        check_fit(scope, value, declared, what)
     if not accepts(declared, value.type):
         scope.refuse(f"{what} is {declared}, but this is {value.type}", node)
     return value
 
 
+def check_fit(scope: Scope, value: ir.Expr, type_: Type, what: str) -> None:
+    """Has host mode check a value that no store would."""
+    node = node_of(value)
+    if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
+        scope.check_on_host(node, type_, what)
+
+
 def _convert_number(scope: Scope, value: ir.Expr, declared: NumberType, what: str) -> ir.Expr:
+    if value.type != declared and not is_number(value):
+        advice = f"; to allow None, declare it as `{declared} | None`" * (value.type == NONE)
+        scope.refuse(f"{what} is {declared}, but this is {value.type}{advice}", node_of(value))
     if declared == BOOL and value.type != BOOL:
         scope.refuse(f"{what} is bool, but this is a number; compare it, as in `x != 0`", node_of(value))
     if isinstance(declared, EnumType) and value.type != declared:

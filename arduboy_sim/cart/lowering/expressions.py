@@ -8,6 +8,7 @@ from .. import ir
 from .constants import constant
 from .conversions import make_tuple, number, truth
 from .operators import binary, choose, compare, fold, identical, logic, negation
+from .optionals import unwrapped
 from .scope import Scope, after, again, lowers
 from .sequences import contains, lower_iterable
 from .texts import concatenate
@@ -69,11 +70,11 @@ def _unary(scope: Scope, node: ast.UnaryOp) -> ir.Expr:
     operand = scope.lower(node.operand)
     if isinstance(operand, ir.Const):
         return fold(scope, getattr(operator, _UNARY[type(node.op)]), operand)
-    number(scope, operand)
+    operand = number(scope, operand)
     if isinstance(node.op, ast.UAdd):
         return ir.Convert(ir.INT, operand)
     if isinstance(node.op, ast.Invert) and isinstance(operand.type, EnumType) and operand.type.is_flag:
-        return ir.Binary(operand.type, "&", ir.Unary("~", operand), constant(~operand.type.cls(0)))
+        return ir.Binary(operand.type, "&", ir.Unary("~", operand), constant(~operand.type.decode(0)))
     return ir.Unary("-" if isinstance(node.op, ast.USub) else "~", operand)
 
 
@@ -102,6 +103,9 @@ def _boolean(scope: Scope, node: ast.BoolOp) -> ir.Expr:
         setup: list[ir.Stmt] = []
         first = scope.pin(value, setup)
         test = truth(scope, again(first))
+        if not is_and:
+            first = again(unwrapped(first))  # what is true is not None, and need not be checked for it
+            first.at, first.type = None, TEXT if first.type == TEXT else first.type
         result = after(setup, choose(scope, test, *((result, first) if is_and else (first, result))))
     return result
 

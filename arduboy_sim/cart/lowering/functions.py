@@ -72,7 +72,7 @@ class Functions:
         return {"Self": self._owner(function.python)} if function.python else {}
 
     def parameter_types(self, caller: Scope | None, function: Any) -> Parameters:
-        """A class stands for a build-time object of that class, and `object` for whatever `self` is."""
+        """A class stands for a build-time object of that class, and `object` for whatever is given."""
         if function not in self._parameters:
             at = self._definition(caller, function)
             arguments = at.node.args
@@ -94,6 +94,8 @@ class Functions:
             if is_first and owner and not isinstance(vars(owner).get(function.__name__), staticmethod):
                 return object
             raise at.error(f"give `{name}` a type, as in `{name}: u8`")
+        if at.source.is_sdk and ast.unparse(at.node.annotation) == "Array[Any]":
+            return object
         try:
             return annotation_type(
                 Location(at.source, at.node.annotation), function.__globals__, {"Self": owner}

@@ -1,4 +1,4 @@
-"""Lowers loops, and the generators inside any(), all(), sum(), min() and max()."""
+"""Lowers loops, and the generators inside any(), sum() and their like."""
 
 import ast
 from collections.abc import Callable, Iterator

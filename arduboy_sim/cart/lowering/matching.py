@@ -50,7 +50,9 @@ def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[i
             case ast.MatchAs():
                 test = _test(scope, pattern.pattern, subject, captures) if pattern.pattern else constant(True)
                 if pattern.name:
-                    captures += bind_name(scope, pattern, pattern.name, again(subject))
+                    captured = again(subject)
+                    captured.at = None  # host mode checks it here, and not in every case
+                    captures += bind_name(scope, pattern, pattern.name, captured)
                 return test
             case ast.MatchSequence() if not hasattr(subject.type, "element"):
                 items = as_tuple(scope, again(subject), len(pattern.patterns))

@@ -4,12 +4,25 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from ...language.types import BOOL, NONE, TEXT, EnumType, RomStructType, StructType, TupleType, Type
+from ...language.annotations import or_none
+from ...language.types import (
+    BOOL,
+    NONE,
+    TEXT,
+    EnumType,
+    IntType,
+    OptionalType,
+    RomStructType,
+    StructType,
+    TupleType,
+    Type,
+)
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
 from .conversions import (
     NULLABLE,
     as_tuple,
+    check_fit,
     common_type,
     convert,
     element_of,
@@ -21,6 +34,7 @@ from .conversions import (
     refuse_special_methods,
     runtime_value,
 )
+from .optionals import inner_type, is_present, unwrapped
 from .scope import Scope, after, again
 
 _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
@@ -66,8 +80,7 @@ def binary(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
         scope.refuse("`/` gives a float, and the chip has none; write `//`")
     if symbol == "@":
         scope.refuse("`@` is for matrices; write the loop")
-    number(scope, left)
-    number(scope, right)
+    left, right = number(scope, left), number(scope, right)
     if symbol == "**":
         return _power(scope, left, right)
     if symbol in ("//", "%") and known == 0:
@@ -144,6 +157,10 @@ def compare(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr
         return fold(scope, _PYTHON[symbol], left, right)
     if isinstance(left, ir.Const) and not isinstance(right, ir.Const):
         symbol, left, right = ir.MIRRORED[symbol], right, left
+    if symbol not in ("==", "!="):
+        left, right = unwrapped(left), unwrapped(right)
+    elif any(isinstance(each.type, OptionalType) for each in (left, right)):
+        return _optionals_equal(scope, symbol, left, right)
     if is_number(left) and is_number(right):
         return _compare_numbers(symbol, left, right)
     if left.type == ir.CHAR and isinstance(right, ir.Const) and right.type == TEXT and len(right.value) == 1:
@@ -157,9 +174,10 @@ def compare(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr
         same = _tuples_equal(scope, left, right)
         return same if symbol == "==" else negation(same)
     if {left.type, right.type} <= {TEXT, ir.CHAR}:
-        return ir.Compare(symbol, convert(scope, left, TEXT, "this"), convert(scope, right, TEXT, "this"))
+        # None points at the reset vector, which reads as no text that a cart can have.
+        return ir.Compare(symbol, *(convert(scope, each, or_none(TEXT), "this") for each in (left, right)))
     for side in (left, right):
-        if isinstance(side.type, StructType | RomStructType):
+        if isinstance(side.type, StructType | RomStructType | EnumType):
             refuse_special_methods(scope, side.type.cls, "__eq__", "__ne__")
         elif hasattr(side.type, "element") and NONE not in (left.type, right.type):
             scope.refuse(
@@ -173,13 +191,33 @@ def identical(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Ex
     if isinstance(left, ir.Const) and isinstance(right, ir.Const):
         return constant((left.value is right.value) == (symbol == "=="))
     shared = common_type(at_run_time(scope, left).type, at_run_time(scope, right).type)
-    if shared == BOOL or isinstance(shared, EnumType):
-        return ir.Compare(symbol, left, right)
+    with_none = NONE in (left.type, right.type)
+    if shared and (inner_type(shared) == BOOL or isinstance(inner_type(shared), EnumType)):
+        return ir.Compare(symbol, convert(scope, left, shared, "this"), convert(scope, right, shared, "this"))
+    if with_none and isinstance(shared, OptionalType):
+        return _optionals_equal(scope, symbol, left, right)
     if shared is None:
         scope.refuse(f"{mismatch(left.type, right.type)} are never equal; compare values of one type")
-    if not isinstance(shared, NULLABLE):
+    if not (with_none or isinstance(shared, NULLABLE)):
         scope.refuse(f"`is` depends on how Python stores {shared}; write `==`")
     return ir.Compare(symbol, left, right)
+
+
+def _optionals_equal(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    """`==` or `!=`, where a side is None or a number that may be."""
+    if left.type == right.type:
+        return ir.Compare(symbol, left, right)
+    setup: list[ir.Stmt] = []
+    sides = [scope.pin(each, setup) for each in (left, right)]
+
+    def present(side: ir.Expr) -> ir.Expr:
+        return is_present(again(side)) if isinstance(side.type, OptionalType) else constant(side.type != NONE)
+
+    same = logic("and", [negation(present(each)) for each in sides])
+    if NONE not in (left.type, right.type):
+        equal = compare(scope, "==", *(unwrapped(again(each)) for each in sides))
+        same = logic("or", [logic("and", [*map(present, sides), equal]), same])
+    return after(setup, same if symbol == "==" else negation(same))
 
 
 def _compare_numbers(symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
@@ -215,6 +253,9 @@ def choose(scope: Scope, test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir
     type_ = common_type(then.type, otherwise.type)
     if type_ is None:
         scope.refuse(f"a value has one type on the chip, not {mismatch(then.type, otherwise.type)}; use `if`")
+    if isinstance(type_, OptionalType) and isinstance(type_.inner, IntType):
+        for each in (then, otherwise):
+            check_fit(scope, each, type_, "a number that may be None")
     then, otherwise = convert(scope, then, type_, "this"), convert(scope, otherwise, type_, "this")
     if not isinstance(type_, TupleType):
         return ir.Choose(type_, test, then, otherwise)

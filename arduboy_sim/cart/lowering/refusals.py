@@ -18,7 +18,7 @@ REFUSED = {
     "Dict": _DICTS,
     "DictComp": _DICTS,
     "FunctionDef": _CLOSURES,
-    "GeneratorExp": "a generator works only inside any(), all(), sum(), min() or max(); write a `for` loop",
+    "GeneratorExp": "a generator works only inside any, all, sum, min, max or next; write a `for` loop",
     "Import": _IMPORTS,
     "ImportFrom": _IMPORTS,
     "Lambda": "a lambda would be a closure; define a function at module level, and call it by name",
@@ -28,7 +28,7 @@ REFUSED = {
     "Raise": _EXCEPTIONS + "; `assert` checks in host mode",
     "Set": _SETS,
     "SetComp": _SETS,
-    "Slice": "a slice would make a copy on the heap; loop over the indexes that you want",
+    "Slice": "this slice would make a copy on the heap; loop over the indexes, or use copy_from() or fill()",
     "Starred": "`*` unpacking needs a heap; write the items out",
     "Try": _EXCEPTIONS,
     "TryStar": _EXCEPTIONS,
@@ -58,3 +58,12 @@ REFUSED_MODULES = {
     "random": "Python's random is not on the chip; write `from arduboy_sim.sdk import random`",
     "time": "a cart's only clock is update(), 60 times a second; count its calls",
 }
+
+
+def str_method(name: str) -> str:
+    advice = (
+        "add characters one by one, as in `name = (name + chr(c))[:8]`"
+        if name == "join"
+        else "use an f-string"
+    )
+    return f"str.{name} needs a heap; {advice}, or prepare the text at module level"

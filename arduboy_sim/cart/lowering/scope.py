@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ...language.types import NONE, IntType, NumberType, Type
+from ...language.types import NONE, IntType, Type
 from .. import ir
 from ..source import Location, span
 from ..variables import annotation_type
@@ -146,7 +146,7 @@ class Scope:
         pinned.at = value.at
         return pinned
 
-    def check_on_host(self, node: ast.expr, type_: NumberType, what: str) -> None:
+    def check_on_host(self, node: ast.expr, type_: Type, what: str) -> None:
         self.function.checks.values[span(node)] = type_, what
 
     def check_nonnegative(self, node: ast.expr, what: str) -> None:

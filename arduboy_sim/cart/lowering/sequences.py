@@ -10,8 +10,9 @@ from ...language.memory import Stored
 from ...language.types import BOOL, TEXT, ArrayType, EnumType, PlaceType, RomType
 from .. import ir
 from .constants import as_table, at_run_time, constant, is_sequence
-from .conversions import as_tuple, element_of, is_record, length_of, make_tuple
+from .conversions import as_tuple, element_of, is_number, is_record, length_of, make_tuple
 from .operators import binary, choose, compare, fold, logic
+from .optionals import unwrapped
 from .scope import Scope, after, again, node_of
 
 _LONGEST_CHAIN = 8
@@ -61,7 +62,7 @@ def sequence_of(scope: Scope, value: ir.Expr) -> Sequence:
         return value
     if isinstance(value, ir.Const) and isinstance(value.value, range):
         return range_of(scope, *map(constant, (value.value.start, value.value.stop, value.value.step)))
-    if isinstance(value, ir.Const) and isinstance(value.value, EnumMeta):
+    if isinstance(value, ir.Const) and isinstance(value.value, EnumMeta | dict):
         value = constant(tuple(value.value))
     if isinstance(value, ir.Const) and is_sequence(value):
         in_ram = any(isinstance(each, Stored) and isinstance(each._type_, PlaceType) for each in value.value)
@@ -131,6 +132,12 @@ def loop_over(
     return setup, ir.For(counter, constant(0), stop, constant(1), body(sequence.item(ir.Read(counter))), [])
 
 
+def refuse_longer_text(scope: Scope, sought: ir.Expr) -> None:
+    is_letter = isinstance(sought, ir.Const) and isinstance(sought.value, str) and len(sought.value) == 1
+    if not (is_letter or sought.type == ir.CHAR):
+        scope.refuse("a str is searched for one character, as in `name[i] in VOWELS`, not for a longer str")
+
+
 def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
     """`value in container`."""
     if (
@@ -139,14 +146,15 @@ def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
         and not isinstance(container.value, Stored)
     ):
         return fold(scope, operator.contains, container, value)
-    if container.type == TEXT and value.type != ir.CHAR and len(getattr(value, "value", "")) != 1:
-        scope.refuse("`in` finds one character in a str, such as `name[i] in VOWELS`, not a longer str")
+    if container.type == TEXT:
+        refuse_longer_text(scope, value)
     setup: list[ir.Stmt] = []
     value = scope.pin(value, setup)
+    container = unwrapped(container)
     if isinstance(container.type, EnumType) and container.type.is_flag:
         return after(setup, compare(scope, "==", binary(scope, "&", value, container), again(value)))
     if isinstance(container, ir.Const) and isinstance(container.value, set | frozenset | dict):
-        container = constant(tuple(sorted(container.value)))
+        container = constant(tuple(sorted(container.value, key=repr)))
     is_range = isinstance(container, ir.Const) and isinstance(container.value, range)
     short = (
         isinstance(container, ir.Const) and is_sequence(container) and len(container.value) <= _LONGEST_CHAIN
@@ -157,7 +165,7 @@ def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
         return after(setup, logic("or", [compare(scope, "==", again(value), each) for each in choices.items]))
     sequence = sequence_of(scope, container)
     match sequence.bounds:
-        case (start, stop, ir.Const(value=1)):
+        case (start, stop, ir.Const(value=1)) if is_number(value):
             tests = [compare(scope, ">=", value, start), compare(scope, "<", again(value), stop)]
             return after([*setup, *sequence.setup], logic("and", tests))
     found = scope.temporary(BOOL, "found")

@@ -4,12 +4,13 @@ import ast
 import re
 from typing import Any
 
-from ...language.types import BOOL, TEXT, EnumType
+from ...language.types import BOOL, I16, TEXT, EnumType, NumberType, TextType
 from .. import ir
 from .constants import at_run_time, constant
 from .conversions import is_number
-from .operators import fold
-from .scope import Scope, lowers, node_of
+from .operators import binary, fold, identical
+from .optionals import unwrapped
+from .scope import Scope, after, again, lowers, node_of
 
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>[ -~])?(?P<align>[<>=^]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,2})?"
@@ -47,9 +48,17 @@ def piece(scope: Scope, value: ir.Expr, specification: str = "") -> ir.Piece:
         return ir.Piece(fold(scope, format, value, constant(specification)))
     if value.type == BOOL and not specification:
         return ir.Piece(ir.Choose(TEXT, value, constant("True"), constant("False")))
+    if (
+        getattr(value.type, "optional", False)
+        and isinstance(value.type, NumberType | TextType)
+        and not specification
+    ):
+        return ir.Piece(_text_or_none(scope, value))
+    value = unwrapped(value)
     numeric = is_number(value)
     if not (numeric or value.type in (TEXT, ir.CHAR)):
-        scope.refuse(f"only numbers and strs can be made into text, not {value.type}", node_of(value))
+        hint = "; take its .name" * isinstance(value.type, EnumType)
+        scope.refuse(f"only numbers and strs can be made into text, not {value.type}{hint}", node_of(value))
     parts = _SPECIFICATION.fullmatch(specification)
     if parts is None or (parts["grouped"] and (parts["zero"] or parts["align"] == "=")):
         scope.refuse(
@@ -68,6 +77,25 @@ def piece(scope: Scope, value: ir.Expr, specification: str = "") -> ir.Piece:
     return ir.Piece(value, style, int(parts["width"] or 0), fill, align, sign, bool(parts["grouped"]))
 
 
+def _text_or_none(scope: Scope, value: ir.Expr) -> ir.Expr:
+    setup: list[ir.Stmt] = []
+    held = scope.pin(value, setup)
+    present = identical(scope, "!=", held, constant(None))
+    text = again(held) if value.type == TEXT else as_text(scope, unwrapped(again(held)))
+    return after(setup, ir.Choose(TEXT, present, text, constant("None")))
+
+
+def slice_of(scope: Scope, text: ir.Expr, start: ir.Expr | None, stop: ir.Expr | None) -> ir.Expr:
+    """`text[start:stop]`. No text is as long as an i16 goes, so the bounds are clamped to one."""
+    bounds = [
+        binary(scope, "max", binary(scope, "min", each, constant(I16.high)), constant(I16.low))
+        for each in (start or constant(0), stop or constant(I16.high))
+    ]
+    result = ir.Slice(TEXT, [ir.Piece(each) for each in (at_run_time(scope, text), *bounds)])
+    result.at = scope.at
+    return result
+
+
 def character(scope: Scope, code: ir.Expr) -> ir.Expr:
     """`chr(code)`."""
     scope.check_on_host(node_of(code), ir.CHAR, "the code")
@@ -76,13 +104,17 @@ def character(scope: Scope, code: ir.Expr) -> ir.Expr:
 
 def as_text(scope: Scope, value: ir.Expr) -> ir.Expr:
     """`str(value)`."""
-    return value if value.type == TEXT else _joined(scope, [piece(scope, value)])
+    return (
+        value
+        if value.type == TEXT and not getattr(value.type, "optional", False)
+        else _joined(scope, [piece(scope, value)])
+    )
 
 
 def concatenate(scope: Scope, left: ir.Expr, right: ir.Expr) -> ir.Expr:
     if right.type not in (TEXT, ir.CHAR):
         scope.refuse(f"a str cannot be added to {right.type}; write an f-string")
-    sides = (each.pieces if isinstance(each, ir.Format) else [ir.Piece(each)] for each in (left, right))
+    sides = (each.pieces if type(each) is ir.Format else [ir.Piece(each)] for each in (left, right))
     return _joined(scope, [each for side in sides for each in side])
 
 

@@ -15,7 +15,6 @@ from arduboy_sim.language.types import (
     BOOL,
     CHIP,
     HOST,
-    TEXT,
     ArrayType,
     NumberType,
     PlaceType,
@@ -53,6 +52,8 @@ def cart_variables(game: CartGame, ram: memoryview | None) -> Fields:
 
 def _layout(type_: Type, size: int, reference: Callable[[ReferenceType], Layout]) -> Layout:
     """`size` is that of a reference."""
+    if isinstance(type_, NumberType) and type_.is_coded:
+        return _Coded(type_)
     if isinstance(type_, NumberType):
         return Number(type_.storage.bits, type_.storage.signed, bool if type_ == BOOL else type_.decode)
     if isinstance(type_, ArrayType):
@@ -65,6 +66,23 @@ def _layout(type_: Type, size: int, reference: Callable[[ReferenceType], Layout]
         return Record(str(type_), type_.size(size), fields)
     assert isinstance(type_, ReferenceType), type_
     return reference(type_)
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """A member of a plain Enum, or a number that may be None."""
+
+    type: NumberType
+
+    @property
+    def size(self) -> int:
+        return self.type.size()
+
+    def read(self, memory: memoryview) -> Any:
+        return self.type.decode(int.from_bytes(memory, "little"))
+
+    def write(self, memory: memoryview, value: Any) -> None:
+        memory[:] = self.type.encode(self.type.checked(value, "this variable")).to_bytes(self.size, "little")
 
 
 class _Constant(NamedTuple):
@@ -90,7 +108,7 @@ class _HostGlobal(NamedTuple):
 
     def get(self) -> Any:
         value, type_ = self.variable.namespace[self.variable.key], self.variable.type
-        return type_.decode(int(value)) if isinstance(type_, NumberType) else value
+        return type_.decode(type_.encode(value)) if isinstance(type_, NumberType) else value
 
     def set(self, value: Any) -> None:
         type_, name = self.variable.type, self.variable.key
@@ -164,7 +182,7 @@ class _ChipReference:
     size = CHIP
 
     def read(self, memory: memoryview) -> Any:
-        return self.in_flash.get(int.from_bytes(memory, "little"), "" if self.type == TEXT else None)
+        return self.in_flash.get(int.from_bytes(memory, "little"), host.unset_value(self.type))
 
     def write(self, memory: memoryview, value: Any) -> None:
         host.check_reference(self.type, value, "this variable")
