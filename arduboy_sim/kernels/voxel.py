@@ -147,7 +147,8 @@ def draw_voxel_slice(
     """The cut through the middle column, with the camera's place at the middle of the screen.
 
     `tiles` is opaque and 8 x 8: a frame for each Block in the cut, one for each Block seen behind it,
-    and the plants that stand on FLOWERS and MUSHROOMS. The screen is left as it is where there is only air.
+    and the plants that stand on FLOWERS and MUSHROOMS. The cut and what is behind it get black outlines.
+    The screen is left as it is where there is only air.
     """
 
 

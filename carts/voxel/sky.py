@@ -12,7 +12,10 @@ CLOUD: Final = load_sprite("cloud.png")
 
 TICKS_PER_HOUR: Final = 32  # a day has 256 hours: the sun rises at 0 and sets at 128
 MORNING: Final = 20
+# Darkness, from 0 in full daylight
+DUSK: Final = 2
 NIGHT: Final = 3
+BEARING_PER_STRIP: Final = 341  # 65,536 to the turn; a strip of the skyline is two pixels wide
 STARS: Final = 80
 CLOUDS: Final = 5
 # By darkness: the rows that are white in even and in odd columns.
@@ -47,10 +50,10 @@ def draw_far_hills(heading: u8, horizon: i16) -> None:
     """Beyond the window there is only a skyline."""
     bearing: u16 = heading * 256
     for x in range(0, screen.WIDTH, 2):
-        bearing = u16(bearing - 341)
-        top: i16 = horizon + 5 - voxels.noise(bearing >> 8, 0, 7, 16) // 16
-        screen.fill_rect(x, top, 2, 2 * screen.HEIGHT, Color.WHITE if darkness < 2 else Color.BLACK)
-        screen.pixel(x, top, Color.INVERT)
+        bearing = u16(bearing - BEARING_PER_STRIP)
+        top: i16 = horizon + 2 - voxels.noise(bearing // 128, 0, 7, 32) // 16
+        screen.fill_rect(x, top, 2, 2 * screen.HEIGHT, Color.WHITE if darkness < DUSK else Color.BLACK)
+        screen.fill_rect(x, top, 2, 1, Color.INVERT)
 
 
 def draw(heading: u8, horizon: i16) -> None:

@@ -57,19 +57,30 @@ def slice_picture(background, world, bottom, camera, tiles, along_z):
     along, level, row = across // 8, up // 8 - bottom, 7 - up % 8
     padded = np.pad(world, [(0, 0), (8, 8), (0, 0)])
 
-    def blocks(behind, lower=0):
-        x, z = (VOXEL_REACH - behind, along) if along_z else (along, VOXEL_REACH + behind)
+    def blocks(behind, lower=0, left=0):
+        place = np.maximum(along - left, 0)
+        x, z = (VOXEL_REACH - behind, place) if along_z else (place, VOXEL_REACH + behind)
         return padded[x, level + 8 - lower, z].astype(int)
 
-    frame = blocks(0)
-    for behind in (1, 2, 3):
-        frame = np.where((frame == 0) & (blocks(behind) != 0), blocks(behind) + 16, frame)
+    def frames(**neighbour):
+        frame = blocks(0, **neighbour)
+        for behind in (1, 2, 3):
+            further = blocks(behind, **neighbour)
+            frame = np.where((frame == 0) & (further != 0), further + 16, frame)
+        return frame
+
+    def layers(**neighbour):
+        return np.where(frames(**neighbour) % 16 <= Block.WATER, -1, frames(**neighbour) // 16)
+
+    frame = frames()
+    line = ((across % 8 == 0) & (layers() != layers(left=1))) | ((row == 7) & (layers() != layers(lower=1)))
     near = (blocks(0) != 0) & (abs(along - VOXEL_REACH) + abs(up // 8 - camera.y // 256) <= 5)
     lit = near | (np.array(list(camera.light))[across % 2] >> row & 1).astype(bool)
     column = (across + np.where(frame == Block.WATER, camera.ripple, 0)) % 8
     picture = np.where(frame != 0, tiles[frame, row, column] & lit, background)
     has_plant = (blocks(0) == Block.AIR) & (blocks(0, lower=1) >= Block.FLOWERS)
-    return picture ^ (has_plant & tiles[blocks(0, lower=1) - Block.FLOWERS + 32, row, across % 8] & lit)
+    plants = has_plant & tiles[blocks(0, lower=1) - Block.FLOWERS + 32, row, across % 8] & lit
+    return (picture ^ plants) & ~line
 
 
 def face_number(x, level, z, face):
