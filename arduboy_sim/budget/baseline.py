@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import InputError
 from .document import SCHEMA, Json
@@ -44,12 +44,16 @@ class Figures:
 
     @classmethod
     def of(cls, target: Json) -> "Figures":
-        found = {name: target[part].get(key) for name, (part, key) in _TOTALS.items()}
+        totals = {
+            name: _whole(target[part], key)
+            for name, (part, key) in _TOTALS.items()
+            if target[part].get(key) is not None
+        }
         items: dict[str, Counter[str]] = {}
         for memory in ("rom", "ram"):
             for item in target[memory].get("items", ()):
-                items.setdefault(memory, Counter())[str(item["name"])] += _whole(item["size"])
-        return cls({name: _whole(value) for name, value in found.items() if value is not None}, items)
+                items.setdefault(memory, Counter())[str(item["name"])] += _whole(item, "size")
+        return cls(totals, items)
 
     def compare(self, now: "Figures") -> Comparison:
         def items(memory: str) -> list[Change]:
@@ -65,10 +69,11 @@ class Figures:
         return Comparison(totals, items("rom"), items("ram"))
 
 
-def _whole(value: Any) -> int:
-    if isinstance(value, bool) or not isinstance(value, int):
-        raise TypeError
-    return value
+def _whole(owner: Json, key: str) -> int:
+    value = owner[key]
+    if type(value) not in (int, float) or value % 1 != 0:
+        raise ValueError(f'"{key}" is {json.dumps(value):.40}, where a whole number belongs')
+    return int(value)
 
 
 def read_baseline(path: Path) -> dict[str, Figures]:
@@ -78,6 +83,8 @@ def read_baseline(path: Path) -> dict[str, Figures]:
             content = file.read(_MAX_FILE_BYTES + 1)
         if len(content) > _MAX_FILE_BYTES:
             raise InputError(f"{path}: a baseline may take up to {_MAX_FILE_BYTES // 2**20} MB")
+        if not content.strip():
+            raise InputError(f"{path}: this baseline is empty; write one with `budget --json`")
         document = json.loads(content)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -86,13 +93,18 @@ def read_baseline(path: Path) -> dict[str, Figures]:
             f"{path}: a baseline is the output of `budget --json`, and this is not JSON: {error}"
         ) from None
     try:
-        if _whole(document["schema"]) > SCHEMA:
+        if _whole(document, "schema") > SCHEMA:
             raise InputError(
                 f"{path}: this baseline has schema {document['schema']}; this release reads {SCHEMA}"
             )
         return {target["name"]: Figures.of(target) for target in document["targets"]}
-    except (KeyError, TypeError, AttributeError):
-        raise InputError(f"{path}: this JSON is not the output of `budget --json`") from None
+    except KeyError as error:
+        cause = f'"{error.args[0]}" is missing'
+    except ValueError as error:
+        cause = str(error)
+    except (TypeError, AttributeError):
+        cause = 'it should be an object whose "targets" are a list of objects'
+    raise InputError(f"{path}: this JSON is not the output of `budget --json`: {cause}")
 
 
 def compare_all(baseline: dict[str, Figures], targets: list[Json]) -> list[Comparison | None]:

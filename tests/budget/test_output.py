@@ -6,11 +6,13 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from arduboy_sim.budget.output.treemap import Box, tile
+from arduboy_sim.cli import main
 from tests.budget.games import SAMPLES, budget_of, build_c_game
 from tests.cli.commands import command
 
@@ -74,22 +76,38 @@ def test_a_target_that_the_baseline_lacks_is_pointed_out(game, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "not JSON"),
+        ("\r\n", "is empty"),
+        ('{"schema": 1}', '"targets" is missing'),
+        ('{"schema": NaN}', '"schema" is NaN'),
         ("[" * 100_000, "not JSON"),
-        ("[]", "not the output"),
+        ("[]", "should be an object"),
         ('{"schema": 2, "targets": []}', "schema 2"),
         (
             '{"schema": 1, "targets": [{"name": "a", "rom": {"used": "x"}, "ram": {}, "frame": {}}]}',
-            "not the",
+            '"used" is "x"',
         ),
     ],
-    ids=["empty", "nested", "list", "newer", "text for a number"],
+    ids=["empty", "missing key", "not a number", "nested", "list", "newer", "text for a number"],
 )
 def test_a_bad_baseline_is_refused(game, tmp_path, content, cause):
     (tmp_path / "old.json").write_text(content)
     result = command("budget", game, "--baseline", tmp_path / "old.json")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "old.json" in result.stderr and cause in result.stderr
+
+
+def test_whole_numbers_may_be_written_with_a_point(game, tmp_path):
+    text = command("budget", game, *BRIEFLY, "--json").stdout
+    (tmp_path / "old.json").write_text(json.dumps(json.loads(text, parse_int=float)))
+    changes = budget_of(game, *BRIEFLY, "--baseline", tmp_path / "old.json")["changes"]
+    assert changes["rom"] == []
+    assert changes["totals"][0]["before"] == changes["totals"][0]["after"]
+
+
+def test_bars_can_be_read_in_an_ascii_log(game):
+    result = CliRunner(charset="ascii").invoke(main, ["budget", str(game), "--seconds", "0"])
+    assert re.search(r"^ROM +#\.{19} ", result.stdout, re.MULTILINE)
+    assert "- art" in result.stdout
 
 
 def test_names_stay_text_in_every_format(game, tmp_path):

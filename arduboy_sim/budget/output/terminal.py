@@ -11,6 +11,7 @@ from .blocks import Block, Heading, Meter, Meters, Note, Table, is_heading, show
 _BAR_WIDTH = 20
 _NEARLY_FULL = 0.9
 _PIPE_WIDTH = 160  # a log or a pipe has no edge to wrap at
+_IN_ASCII = str.maketrans("█░·…", "#.-~")
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
@@ -31,8 +32,9 @@ def print_blocks(blocks: Iterable[Block]) -> None:
 
 
 def _print_trimmed(console: Console, grid: table.Table) -> None:
+    plain = _IN_ASCII if console.options.ascii_only else {}
     for segments in console.render_lines(grid, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line = Text.assemble(*((part.text.translate(plain), part.style or "") for part in segments))
         line.rstrip()
         console.print(line)
 
