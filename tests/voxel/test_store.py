@@ -64,7 +64,7 @@ class World(RuleBasedStateMachine):
     @rule(by_x=NEAR, by_y=NEAR, by_z=NEAR, kind=KINDS)
     def edit(self, by_x, by_y, by_z, kind):
         """Digs a solid block, or builds in a gap."""
-        x, y, z = place = self.place(by_x, by_y, by_z)
+        _, y, _ = place = self.place(by_x, by_y, by_z)
         before = self.expected(place)
         block = after = Block.AIR if before > Block.WATER else kind
         generated(*place)
