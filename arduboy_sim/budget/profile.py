@@ -54,7 +54,7 @@ def profile_run(game: Game, plan: Plan) -> RunProfile:
     first = Play(game, plan)
     frames = first.finish()
     if not frames.times:
-        why = first.faults[-1] if first.faults else "try more --seconds"
+        why = first.faults[-1] if first.faults else "try more --seconds, or an --input"
         raise GameFaultError(
             f"{name} drew no frame after its start-up, so there is nothing to profile: {why}"
         )

@@ -1,5 +1,7 @@
 """`budget` on firmware that is not a cart."""
 
+import re
+
 import pytest
 
 from arduboy_sim.machine import encode_package, load_firmware
@@ -81,4 +83,14 @@ def test_what_prevents_a_proof_is_named_at_its_line(tmp_path):
     source = "void (*volatile hook)(void);\nint main(void) {\nfor (;;) if (hook) hook();\n}"
     game = build(tmp_path, "hooked.c", source, "-gdwarf-2")
     assert budget_of(game, *SECOND)["ram"]["stack_bound"] is None
-    assert "because of an indirect call in main (hooked.c:3)" in command("budget", game, *SECOND).stdout
+    text = command("budget", game, *SECOND).stdout
+    assert "because of an indirect call in main (hooked.c:3)" in text
+    assert re.search(r"^RAM .* at least \d+ of 2,560 B", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(("flag", "is_told"), [("-g0", True), ("-gstabs", True), ("-gdwarf-2", False)])
+def test_an_elf_without_source_lines_is_told_how_to_get_them(flag, is_told, tmp_path):
+    game = build(tmp_path, "idle.c", "int main(void) { for (;;); }", flag)
+    text = command("budget", game, "--seconds", 0).stdout
+    assert ("Build with -gdwarf-2" in text) == is_told
+    assert "at least" not in text

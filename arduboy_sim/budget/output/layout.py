@@ -76,7 +76,7 @@ def _meters(report: Report) -> Iterator[Meter]:
     if footprint.static_ram is None:
         yield Meter("RAM", None, "static RAM unknown", f"stack {', '.join(stack) or 'unknown'}")
     else:
-        figure = f"{report.ram_used:,} of {report.ram_limit:,} B"
+        figure = f"{'at least ' * (bound is None)}{report.ram_used:,} of {report.ram_limit:,} B"
         detail = f"{footprint.static_ram:,} static; stack {', '.join(stack) or 'unknown'}"
         yield Meter("RAM", report.ram_used / report.ram_limit, figure, detail)
 
@@ -118,6 +118,8 @@ def _caveats(report: Report) -> Iterator[str]:
         yield "Static RAM cannot be read from this start-up code. Give the .elf file."
     elif image.firmware.static_ram is None:
         yield "Static RAM is read from the start-up code, where .noinit cannot be seen. The .elf has it."
+    if image.firmware.symbols and not any(item.label.file for item in footprint.rom_items):
+        yield "This .elf has no source lines, so inlined code counts under its caller. Build with -gdwarf-2."
     places: dict[str, dict[str, None]] = {}
     for address, what in footprint.stack.obstacles:
         places.setdefault(what, {})[image.where(address)] = None
@@ -144,7 +146,7 @@ def _frame_notes(frames: FrameStats, is_cart: bool) -> Iterator[str]:
                 f"{tightest.limit:,} cycles, at {tightest.second:.2f} s."
             )
     elif not frames.times:
-        yield f"{count}."
+        yield f"{count}: too few to time. Give more --seconds, or an --input that presses buttons."
     elif frames.busy_waits:
         yield (
             f"{count}, typically {CLOCK_HZ / frames.limit:.1f} a second. The game busy-waits (or never has "
