@@ -256,6 +256,11 @@ class Slice(Format):
 
 
 @dataclass(eq=False)
+class Replace(Format):
+    """`str.replace`. The pieces are the str, the constant that is sought, and what takes its place."""
+
+
+@dataclass(eq=False)
 class Tuple(Expr):
     """Exists only during lowering, which takes it apart: `setup` runs first, then the items in order."""
 

@@ -64,7 +64,8 @@ def _difference(rig: Rig, script: Script) -> tuple[str, CartLine | None]:
     else:
         text, found = "the two modes draw different frames:", different_pixel(rig.game, step)
     line = _host_writer(rig, script, frames, found) or _chip_writer(rig, script, frames, found)
-    return f"{text} {found.text}", line
+    cause = "Unless what only `print` or `assert` calls changes the game, this is a bug in arduboy-sim"
+    return f"{text} {found.text}. {cause}", line
 
 
 class _Writer:

@@ -26,7 +26,7 @@ from .types import (
 _INSTEAD = {
     int: "`int` has no size on the chip; write u8, i8, u16, i16, u32 or i32",
     float: "the chip has no floats; use an integer in fixed point, such as an i16 that counts 1/16 pixels",
-    list: "a list needs a heap; use Array[...] for RAM or Rom[...] for flash",
+    list: "a list needs a heap; use Array[...] for RAM, Rom[...] for flash, or a tuple for a few values",
     dict: "a dict needs a heap; use an Array or a Rom indexed by an IntEnum",
     set: "a set needs a heap; use an Array of bool, or the bits of an integer",
     bytes: "use Rom[u8] for constant bytes",
@@ -88,7 +88,11 @@ def _from_class(cls: type, arguments: tuple[Any, ...]) -> Type:
     raise TypeError(
         _INSTEAD.get(cls)
         or f"{cls.__name__} is not a type of the cart language; "
-        + (_ABSTRACT if cls.__module__ == "collections.abc" else "derive it from Struct or RomStruct")
+        + (
+            _ABSTRACT
+            if cls.__module__ == "collections.abc"
+            else "derive it from Struct, or from RomStruct if it never changes"
+        )
     )
 
 
@@ -116,5 +120,5 @@ def storable_from(annotation: Any) -> Type:
     if isinstance(type_, TupleType) or type_ == NONE:
         raise TypeError(f"{type_} cannot be a field or an element; use a Struct")
     if isinstance(type_, StructType | ArrayType) and type_.optional:
-        raise TypeError(f"a {type_} lies inside its owner, so it cannot be None; keep an index or a flag")
+        raise TypeError(f"this {type_} lies inside its owner, so it cannot be None; keep an index or a flag")
     return type_

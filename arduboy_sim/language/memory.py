@@ -104,7 +104,10 @@ def unprintable(text: str) -> str | None:
     """What is wrong with a string that the font cannot draw, or None if it can."""
     for character in text:
         if not (" " <= character <= "~" or character == "\n"):
-            return f"the font has no glyph for {character!r}; text is printable ASCII and newlines"
+            return (
+                f"the font has no glyph for {character!r}, in {text[:40]!r}; "
+                "text is printable ASCII and newlines"
+            )
     return None
 
 

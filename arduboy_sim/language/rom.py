@@ -1,6 +1,7 @@
 """Rom and RomStruct: constants in flash, which are held by reference."""
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from typing import Any, TypeVar, overload
 
 from .annotations import storable_from
@@ -20,6 +21,19 @@ class RomStruct(Fields):
     """
 
     _descriptor_ = RomStructType
+
+    def __init__(self, /, *values: object, **named: object) -> None:
+        """A list or a tuple will do for a field that is a Rom."""
+
+        def as_field(name: str | None, value: object) -> object:
+            type_: Any = self._fields_.get(name or "")
+            is_table = isinstance(type_, RomType) and isinstance(value, list | tuple)
+            return Rom(type_.element, value) if is_table else value  # type: ignore[call-overload]
+
+        names = chain(self._fields_, repeat(None))
+        super().__init__(
+            *map(as_field, names, values), **{key: as_field(key, each) for key, each in named.items()}
+        )
 
 
 def _is_row(value: object) -> bool:

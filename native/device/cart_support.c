@@ -67,6 +67,22 @@ Text py_slice(char *buffer, Text text, int16_t start, int16_t stop) {
     return py_finish_text(buffer, end);
 }
 
+Text py_replace(char *buffer, Text text, Text old, Text new) {
+    char *end = buffer;
+    while (read(text)) {
+        Text sought = old, ahead = text;
+        while (read(sought) && read(sought) == read(ahead))
+            sought++, ahead++;
+        if (read(sought)) {
+            *end++ = read(text++);
+        } else {
+            end = py_put_text(end, new);
+            text = ahead;
+        }
+    }
+    return py_finish_text(buffer, end);
+}
+
 /* Digits come out last first. */
 static char *reverse(char *start, char *end) {
     for (char *last = end; start < --last; start++) {

@@ -76,6 +76,7 @@ bool py_texts_equal(Text a, Text b);
 Text py_keep_text(char *buffer, Text text);
 /* Python's text[start:stop], copied to `buffer`. */
 Text py_slice(char *buffer, Text text, int16_t start, int16_t stop);
+Text py_replace(char *buffer, Text text, Text old, Text new);
 
 /* Each of these writes at `end`, and returns the new end. The compiler has made the buffer large enough. */
 char *py_put_text(char *end, Text text);

@@ -88,7 +88,7 @@ IN_A_FUNCTION = [
     ("with odd: pass", "with odd: pass", "call the two halves"),
     ("def inner() -> None: ...", "def inner() -> None: ...", "define it at module level"),
     ("x = lambda: 1", "lambda: 1", "define a function at module level"),
-    ("x = change", "change", "without function pointers"),
+    ("x = change", "change", "call each by name"),
     ("class Inner: ...", "class Inner: ...", "move this to module level"),
     ("import os", "import os", "top of the file"),
     ("x = (i for i in numbers)", "(i for i in numbers)", "write a `for` loop"),
@@ -121,7 +121,6 @@ IN_A_FUNCTION = [
     ("x = n\nx: u8 = 1", "x: u8 = 1", "annotate a local once"),
     ("x: u32 | None = None", "u32 | None", "set a value aside"),
     ("x: u8 = None", "None", "declare it as `u8 | None`"),
-    ("x = None\nwhile not x: x = n", "x", "as in `x: u8 | None = None`"),
     ("x = Mood(n) + 1", "Mood(n)", "take its .value, or derive it from IntEnum"),
     ("x = Mood(n) == 1", "Mood(n) == 1", "Mood and int are never equal"),
     ("x = f'{Mood(n)}'", "Mood(n)", "take its .name"),
@@ -149,7 +148,7 @@ IN_A_FUNCTION = [
     ("keep(f'{n}')", "f'{n}'", "write the f-string where it is drawn"),
     ("global text\nx = text\ntext = f'{n}'\nkeep('' if x else '')", "x", "take a copy first"),
     ("global text\ntext = f'{n}'\nkeep(text)", "text", "cannot be kept in a field or an element"),
-    ("global text\ntext += '*'", "text += '*'", "may grow past 1,024 characters"),
+    ("global text\nx = f'{text}, {text}'\ntext += '*'", "text += '*'", "may grow past 1,024 characters"),
     ("x = text[::n]", "::n", "loop over the indexes"),
     ("x = ''.join(chr(i) for i in numbers)", "''.join(chr(i) for i in numbers)", "add characters one by one"),
     ("x = '{}'.format(n)", "'{}'.format(n)", "use an f-string"),
@@ -210,3 +209,28 @@ def test_what_no_entry_point_reaches_may_be_any_python(tmp_path):
     source = "def squares():\n    return [i / 2 for i in range(3)]\nTABLE = Rom(u8, map(int, squares()))"
 
     assert list(load_cart(write_cart(tmp_path, source)).modules["cart"].TABLE) == [0, 0, 1]
+
+
+def test_one_build_shows_every_refusal_but_none_that_another_causes(tmp_path):
+    source = """
+    def half(x: int) -> u8:
+        return x / 2
+
+    def setup() -> None:
+        speed = half(3) * 1.5
+        doubled = speed * 2
+        emit(doubled)
+        if half(4):
+            del doubled
+            raise ValueError
+        assert any(half(i) / 2 for i in range(3))
+    """
+    with pytest.raises(CartError) as caught:
+        load_cart(write_cart(tmp_path, source))
+
+    assert re.findall(r"cart.py:(\d+):\d+: (\S+)", str(caught.value)) == [
+        ("4", "`int`"),
+        ("5", "`/`"),
+        ("8", "the"),
+        ("13", "firmware"),
+    ]

@@ -26,6 +26,6 @@ def play_in_step(target, script, scene=None, updates=None):
 def build_sketch(folder, debug="-gdwarf-2"):
     """samples/sketch.cpp as an .elf."""
     elf = folder / "sketch.elf"
-    flags = ["-mmcu=atmega32u4", "-DF_CPU=16000000", "-Os", debug]
+    flags = ["-mmcu=atmega32u4", "-DF_CPU=16000000", "-std=c++11", "-Os", debug]
     subprocess.run([require("avr-g++"), *flags, SAMPLES / "sketch.cpp", "-o", elf], check=True)
     return elf

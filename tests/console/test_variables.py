@@ -98,6 +98,9 @@ def test_an_elf_is_typed_by_its_dwarf(tmp_path, debug):
     thing = {"depth": -3, "position": [0, -300], "low": 5, "middle": -2, "wide": 1234, "weight": 1.5}
     assert dict(variables.things[1]) == thing
     assert (variables.debt, variables.Game.score, variables.main.turns) == (-70_000, 500, 2)
+    assert (variables.mood, variables.mood.name, bytes(variables.hero)) == (-2, "Sad", b"Robin\0")
+    variables.mood, variables.hero = 1, "Al"
+    assert (variables.mood.name, bytes(variables.hero)) == ("Glad", b"Al\0\0\0\0")
     variables.debt, variables.alive = -2000, False
     variables.things[0] = thing
     console.tick()
@@ -117,7 +120,7 @@ def test_without_dwarf_sizes_decide_and_a_hex_has_no_names(tmp_path):
 
 
 @pytest.mark.parametrize("host", [False, True])
-def test_plain_enums_and_numbers_that_may_be_none(tmp_path, host):
+def test_plain_enums_numbers_that_may_be_none_and_made_text(tmp_path, host):
     source = """
     class Phase(Enum):
         TITLE = "title"
@@ -126,9 +129,12 @@ def test_plain_enums_and_numbers_that_may_be_none(tmp_path, host):
     phase = Phase.TITLE
     held: i8 | None = None
     bag = Array(Phase | None, 2)
+    note: str | None = None
+    TABLE = Rom(u8, [1, 2])
 
     def update() -> None:
-        global phase, held
+        global phase, held, note
+        note = f"holding {held}"
         bag[0], phase = phase, Phase.PLAY
         held = None if held else -128
 
@@ -137,7 +143,9 @@ def test_plain_enums_and_numbers_that_may_be_none(tmp_path, host):
     console = Arduboy(write_cart(tmp_path, source, ending=""), host=host)
     variables = console.vars
     assert (variables.phase.value, variables.held, variables.bag) == ("title", None, [None, None])
+    assert variables.note is None and "TABLE" not in repr(variables)
     console.play("1")
+    assert variables.note == "holding None"
     assert (variables.phase.value, variables.held, variables.bag[0].value) == ("play", -128, "title")
     variables.held, variables.bag[1] = None, variables.phase
     console.play("1")

@@ -31,14 +31,30 @@ def size_texts(program: Program, traces: Traces) -> None:
             longest_made[key] = max((_size(each, longest_made) for each in made), default=0)
         for node, function in formats.items():
             node.size = _format_size(node, longest)
+            if isinstance(node, ir.Replace):
+                node.size = _replaced_size(node, longest, longest_made, program)
             if node.size > LONGEST_TEXT:
-                raise (node.at or function.at).error(
+                growing = _growing(node, traces)
+                raise (growing.at or function.at).error(
                     f"this text may grow past {LONGEST_TEXT:,} characters, and with no heap it needs a fixed "
                     "amount of stack; draw it piece by piece, or limit it with a slice such as [:20]"
                 )
     for cell in traces.buffered:
         assert isinstance(cell.key, ir.Variable)
         cell.key.buffer = longest_made[cell]
+
+
+def _growing(node: ir.Format, traces: Traces) -> ir.Format:
+    """The text that this one is made from and that is made from itself; or else this one."""
+
+    def sources(start: ir.Format) -> list[ir.Format]:
+        found: list[Hashable] = list(start.pieces)
+        for each in found:
+            origins = each[-1].pieces if isinstance(each, tuple) else traces.texts.get(each, ())
+            found += [origin for origin in origins if origin not in found]
+        return [each[-1] for each in found if isinstance(each, tuple)]
+
+    return next((each for each in (node, *sources(node)) if each in sources(each)), node)
 
 
 def _size(origin: Hashable, longest: dict[Hashable, int]) -> int:
@@ -58,6 +74,28 @@ def _format_size(node: ir.Format, longest: dict[Hashable, int]) -> int:
     if latest_start < 0:
         limits.append(-start)
     return min(limits)
+
+
+def _replaced_size(
+    node: ir.Replace, longest: dict[Hashable, int], longest_made: dict[Hashable, int], program: Program
+) -> int:
+    text, old, new = node.pieces
+    assert isinstance(old.value, ir.Const)
+    sought, size = old.value.value, longest.get(text, 0)
+    times = size // len(sought)
+    if not longest_made.get(text):  # it is one of the strs in flash
+        times = min(times, max(each.count(sought) for each in _strs_in(program)))
+    return size + times * max(longest.get(new, 0) - len(sought), 0)
+
+
+def _strs_in(program: Program) -> list[str]:
+    nodes = (node for function in program.functions for node in function.nodes)
+    values = [
+        *(node.value for node in nodes if isinstance(node, ir.Const)),
+        *(each.namespace[each.key] for each in program.used_variables),
+        *(value for each in program.objects for value in each._block_.referents.values()),
+    ]
+    return [each for each in values if isinstance(each, str)]
 
 
 def _natural_size(piece: ir.Piece, longest: dict[Hashable, int]) -> int:

@@ -3,6 +3,7 @@
 All that is outside the cart language is refused here, but for what needs the analysis of values.
 """
 
+from ...errors import CartError
 from ...language.types import RomType
 from .. import ir
 from ..loader import Package
@@ -34,13 +35,22 @@ _HANDLERS = (
     statements,
     texts,
 )
+_MOST_SHOWN = 20
 
 
 def lower_program(package: Package) -> Program:
     lowering = Functions(package)
     runtime = package.modules["sdk.runtime"]
-    entry_points = {name: lowering.entry_point(getattr(runtime, name)) for name in ("start", "tick", "frame")}
-    functions = lowering.finish(list(entry_points.values()))
+    try:
+        entry_points = {
+            name: lowering.entry_point(getattr(runtime, name)) for name in ("start", "tick", "frame")
+        }
+        functions = lowering.finish(list(entry_points.values()))
+    except CartError as error:
+        lowering.refusals.append(error)
+    if messages := list(dict.fromkeys(map(str, lowering.refusals))):
+        more = [f"and {len(messages) - _MOST_SHOWN} more"] * (len(messages) > _MOST_SHOWN)
+        raise CartError("\n".join([*messages[:_MOST_SHOWN], *more]))
 
     nodes = [node for function in functions for node in function.nodes]
     read = (node.variable for node in nodes if isinstance(node, ir.Read))

@@ -38,9 +38,8 @@ class Method(ir.Expr):
 def _name(scope: Scope, node: ast.Name) -> ir.Expr:
     match scope.names.get(node.id):
         case ir.Local() as local:
-            if local.type == NONE:
-                scope.refuse(f"say what else `{node.id}` will be, as in `{node.id}: u8 | None = None`")
-            return ir.Read(local)
+            # If it is given anything but None further on, the function is lowered again.
+            return constant(None) if local.type == NONE else ir.Read(local)
         case list() as items:
             return make_tuple([ir.Read(each) for each in items])
         case ir.Const() as value:
@@ -123,7 +122,7 @@ def _static_attribute(scope: Scope, base: ir.Const, name: str) -> ir.Expr:
         return _global(scope, vars(owner), name)
     if isinstance(owner, list | dict | set | bytearray):
         scope.refuse(
-            LISTS if isinstance(owner, list) else f"a {base.type} needs a heap; use an Array or a Struct"
+            LISTS if isinstance(owner, list) else f"{base.type}.{name} needs a heap; use an Array or a Struct"
         )
     member = inspect.getattr_static(type(owner), name, None)
     if isinstance(member, property) and scope.functions.is_compilable(member.fget):

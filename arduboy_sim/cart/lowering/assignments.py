@@ -150,7 +150,7 @@ def _store(scope: Scope, node: Any, base: ir.Expr, index: ir.Expr | None, value:
     refuse_unless_writable(scope, base)
     target = _part(scope, node, base, index)
     if isinstance(target.type, PlaceType):
-        scope.refuse(f"a {target.type} cannot be assigned into a field or an element: {NO_ALIASING}")
+        scope.refuse(f"this {target.type} cannot be assigned into a field or an element: {NO_ALIASING}")
     return [ir.Store(convert(scope, value, target.type, f"`{ast.unparse(node)}`"), target)]
 
 
@@ -167,7 +167,7 @@ def refuse_unless_writable(scope: Scope, base: ir.Expr) -> None:
         scope.refuse(LISTS)
     if not isinstance(base.type, PlaceType):
         scope.refuse(
-            f"a {base.type} cannot be changed on the chip; keep what changes in a Struct or an Array"
+            f"this {base.type} cannot be changed on the chip; keep what changes in a Struct or an Array"
         )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...language import Array, Hook, Rom, RomStruct, Struct
 from ...language.annotations import is_enum
+from ...language.memory import Stored
 from ...language.types import NONE, EnumType, IntType
 from .. import ir
 from .access import Method, item_of
@@ -53,6 +54,13 @@ def _call(scope: Scope, node: ast.Call) -> ir.Expr:
 
 def _query(scope: Scope, node: ast.Call, method: Query) -> ir.Expr:
     values, named = _arguments(scope, node, Scope.lower)
+    given: list[Any] = [method.receiver, *values]
+    if (
+        values
+        and not named
+        and all(isinstance(each, ir.Const) and not isinstance(each.value, Stored) for each in given)
+    ):
+        return fold(scope, getattr(type(given[0].value), method.name), *given)
     try:
         inspect.signature(method.lower).bind(scope, method.receiver, *values, **named)
     except TypeError as error:

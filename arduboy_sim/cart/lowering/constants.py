@@ -57,12 +57,14 @@ def _why_static(value: Any, type_: Type) -> str:
             f"numpy's {type_} overflows in its own way; convert it with int(), or make a Rom, at module level"
         )
     if callable(value):
-        return "the chip's stack is proved without function pointers; call it, or choose with `if` or `match`"
+        return "a function cannot be kept or passed; call each by name, choosing with `if` or `match`"
     if isinstance(value, list):
         return LISTS
     if dataclasses.is_dataclass(value):
         return f"a dataclass exists only while the cart is built; derive {type_} from RomStruct or Struct"
-    return f"a {type_} exists only while the cart is built; keep its data in a Struct, an Array or a Rom"
+    if isinstance(value, dict):
+        return "a dict of constants can be read, but not passed or chosen; look in each dict, or merge them"
+    return f"this {type_} exists only while the cart is built; keep its data in a Struct, an Array or a Rom"
 
 
 def as_table(scope: Scope, value: ir.Const) -> ir.Const:

@@ -13,6 +13,7 @@ from .operators import binary, choose, compare, fold
 from .refusals import REFUSED
 from .scope import Scope, after, again, lowers
 from .sequences import contains, loop_over, range_of, refuse_longer_text, sequence_of
+from .texts import replaced
 
 
 def _constants(scope: Scope, nodes: list[Any]) -> list[ir.Const]:
@@ -75,6 +76,7 @@ class Query(ir.Expr):
     """A method that changes nothing, with the container that it was looked up on."""
 
     receiver: ir.Expr
+    name: str
     lower: Callable[..., ir.Expr]
     type = ir.StaticType("method that is not called")
 
@@ -83,18 +85,17 @@ def query(base: ir.Expr, name: str) -> Query | None:
     """None if this container has no such method on the chip."""
     if isinstance(base, ir.Const) and isinstance(base.value, dict):
         methods = _OF_DICTS
+    elif base.type == TEXT:
+        methods = {**_OF_SEQUENCES, "replace": replaced}
     elif is_sequence(base) or is_record(base.type) or isinstance(base, ir.Tuple):
         methods = _OF_SEQUENCES
     else:
-        methods = _OF_SEQUENCES if base.type == TEXT or isinstance(base.type, ArrayType | RomType) else {}
-    return Query(base, methods[name]) if name in methods else None
+        methods = _OF_SEQUENCES if isinstance(base.type, ArrayType | RomType) else {}
+    return Query(base, name, methods[name]) if name in methods else None
 
 
 def _get(scope: Scope, table: ir.Const, key: ir.Expr, default: ir.Expr | None = None, /) -> ir.Expr:
-    default = default or constant(None)
-    if isinstance(key, ir.Const) and isinstance(default, ir.Const):
-        return fold(scope, dict.get, table, key, default)
-    return look_up(scope, table.value, key, default)
+    return look_up(scope, table.value, key, default or constant(None))
 
 
 def _view(name: str) -> Callable[..., ir.Expr]:

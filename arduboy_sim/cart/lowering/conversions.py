@@ -211,7 +211,7 @@ def _common_optional(first: Type, second: Type) -> Type | None:
 def mismatch(first: Type, second: Type) -> str:
     """Two types that do not go together, told apart."""
     if str(first) == str(second) and isinstance(first, PlaceType):
-        return f"a {first} in flash and one in RAM"
+        return f"one {first} in flash and one in RAM"
     return f"{first} and {second}"
 
 

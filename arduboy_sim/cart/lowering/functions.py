@@ -3,16 +3,17 @@
 import ast
 import dataclasses
 import inspect
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from types import FunctionType
 from typing import Any
 
 from ...errors import CartError
 from ...language import Hook
-from ...language.types import NONE, PlaceType, TupleType, Type
+from ...language.types import I16, NONE, PlaceType, TupleType, Type
 from .. import ir
 from ..loader import Package
-from ..source import Location, span
+from ..source import Location, Source, span
 from ..variables import Variables, annotation_type, evaluate
 from .refusals import REFUSED, REFUSED_CALLS, REFUSED_MODULES
 from .scope import Retype, Scope
@@ -32,6 +33,31 @@ class Functions:
         self._instances: dict[Hashable, ir.Function] = {}
         self._hooks: dict[Hook, ir.Function] = {}
         self._open: list[ir.Function] = []
+        self.refusals: list[CartError] = []
+        self._on_trial = False
+
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        """For code that may be any Python: its first refusal ends the block, and is dropped."""
+        outer, self._on_trial = self._on_trial, True
+        try:
+            with suppress(CartError):
+                yield
+        finally:
+            self._on_trial = outer
+
+    def goes_on_in(self, source: Source) -> bool:
+        """Whether a refusal there is noted rather than raised. One in the SDK is its caller's."""
+        return not (self._on_trial or source.is_sdk)
+
+    def annotation(self, function: FunctionType, at: Location) -> Type:
+        try:
+            return annotation_type(at, function.__globals__, {"Self": self._owner(function)})
+        except CartError as error:
+            if not (self.goes_on_in(at.source) and ast.unparse(at.node) == "int"):
+                raise
+            self.refusals.append(error)
+            return I16  # so that the rest of the function is looked at
 
     def is_compilable(self, function: Any) -> bool:
         return inspect.isfunction(function) and self.package.source_of(function.__globals__) is not None
@@ -68,9 +94,6 @@ class Functions:
             owner = function.__globals__.get(part) if owner is None else getattr(owner, part, None)
         return owner
 
-    def self_names(self, function: ir.Function) -> dict[str, Any]:
-        return {"Self": self._owner(function.python)} if function.python else {}
-
     def parameter_types(self, caller: Scope | None, function: Any) -> Parameters:
         """A class stands for a build-time object of that class, and `object` for whatever is given."""
         if function not in self._parameters:
@@ -97,9 +120,7 @@ class Functions:
         if at.source.is_sdk and ast.unparse(at.node.annotation) == "Array[Any]":
             return object
         try:
-            return annotation_type(
-                Location(at.source, at.node.annotation), function.__globals__, {"Self": owner}
-            )
+            return self.annotation(function, Location(at.source, at.node.annotation))
         except CartError as error:
             cls = (
                 None if "is not defined" in str(error) else evaluate(at.node.annotation, function.__globals__)
@@ -148,6 +169,7 @@ class Functions:
                 break
             except Retype as retype:
                 hints[retype.name] = retype.type
+        self.refusals += scope.refusals
         if not ir.ends(body) and getattr(function.result_type, "optional", False):
             body.append(ir.Return([ir.Const(function.result_type, None)]))
         function.define(body)

@@ -59,11 +59,12 @@ REFUSED_MODULES = {
     "time": "a cart's only clock is update(), 60 times a second; count its calls",
 }
 
+_FOR_STR_METHODS = {
+    "join": "add characters one by one, as in `name = (name + chr(c))[:8]`",
+    "format": 'use an f-string, or fill a template in with line.replace("{name}", name)',
+}
+
 
 def str_method(name: str) -> str:
-    advice = (
-        "add characters one by one, as in `name = (name + chr(c))[:8]`"
-        if name == "join"
-        else "use an f-string"
-    )
-    return f"str.{name} needs a heap; {advice}, or prepare the text at module level"
+    advice = _FOR_STR_METHODS.get(name, "use an f-string, or prepare the text at module level")
+    return f"str.{name} needs a heap; {advice}"

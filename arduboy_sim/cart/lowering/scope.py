@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+from ...errors import CartError
 from ...language.types import NONE, IntType, Type
 from .. import ir
 from ..source import Location, span
-from ..variables import annotation_type
 from .refusals import REFUSED
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ class Scope:
         self.names: dict[str, Binding] = {}
         self.annotated: dict[str, Type] = {}
         self.settled: set[str] = set(hints)
+        self.refusals: list[CartError] = []
+        self._unknown: set[str] = set()  # the locals that a refused statement would have set
         nodes = [node for each in self.node.body for node in ast.walk(each)]
         self.uses = [node for node in nodes if isinstance(node, ast.Name)]
         self.loops = [node for node in nodes if isinstance(node, ast.For)]
@@ -107,17 +109,30 @@ class Scope:
         """Lowers statements, up to the first that control cannot pass."""
         body: list[ir.Stmt] = []
         for node in nodes:
-            for statement in self._dispatch(node):
+            for statement in self._statement(node):
                 statement.at = statement.at or Location(self.source, node)
                 body.append(statement)
             if ir.ends(body):
                 break
         return body
 
+    def _statement(self, node: ast.stmt) -> list[ir.Stmt]:
+        """Lowering goes on after a refusal, so that one build shows all but those that it causes."""
+        try:
+            statements: list[ir.Stmt] = self._dispatch(node)
+        except CartError as error:
+            if not self.functions.goes_on_in(self.source):
+                raise
+            names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+            if not any(each.id in self._unknown for each in names):
+                self.refusals.append(error)
+            self._unknown |= {each.id for each in names if isinstance(each.ctx, ast.Store)} - self.globals
+            return []
+        return statements
+
     def annotation(self, node: ast.expr) -> Type:
-        return annotation_type(
-            Location(self.source, node), self.namespace, self.functions.self_names(self.function)
-        )
+        assert self.function.python is not None
+        return self.functions.annotation(self.function.python, Location(self.source, node))
 
     def temporary(self, type_: Type, name: str = "t") -> ir.Local:
         return ir.Local(name, type_, self.at, temporary=True)

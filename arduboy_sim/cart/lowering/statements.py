@@ -1,9 +1,7 @@
 """Lowers the simple statements, and `if`."""
 
 import ast
-import contextlib
 
-from ...errors import CartError
 from .. import ir
 from .assignments import discard
 from .expressions import lower_test
@@ -42,7 +40,7 @@ def leave_to_host(scope: Scope, node: ast.AST, what: str) -> None:
     for inner in ast.walk(node):
         changes = isinstance(inner, ast.NamedExpr)
         if isinstance(inner, ast.Call) and inner is not node:
-            with contextlib.suppress(CartError):
+            with scope.functions.on_trial():
                 changes = any(map(ir.changes_memory, ir.walk([scope.lower(inner)])))
         if changes:
             scope.refuse(

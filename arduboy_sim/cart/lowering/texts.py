@@ -7,7 +7,7 @@ from typing import Any
 from ...language.types import BOOL, I16, TEXT, EnumType, NumberType, TextType
 from .. import ir
 from .constants import at_run_time, constant
-from .conversions import is_number
+from .conversions import convert, is_number
 from .operators import binary, fold, identical
 from .optionals import unwrapped
 from .scope import Scope, after, again, lowers, node_of
@@ -92,6 +92,17 @@ def slice_of(scope: Scope, text: ir.Expr, start: ir.Expr | None, stop: ir.Expr |
         for each in (start or constant(0), stop or constant(I16.high))
     ]
     result = ir.Slice(TEXT, [ir.Piece(each) for each in (at_run_time(scope, text), *bounds)])
+    result.at = scope.at
+    return result
+
+
+def replaced(scope: Scope, text: ir.Expr, old: ir.Expr, new: ir.Expr, /) -> ir.Expr:
+    if not (isinstance(old, ir.Const) and isinstance(old.value, str) and old.value):
+        scope.refuse(
+            'replace() looks for a constant on the chip, as in line.replace("@", name)', node_of(old)
+        )
+    parts = (convert(scope, each, TEXT, "the text") for each in (text, old, new))
+    result = ir.Replace(TEXT, [ir.Piece(each) for each in parts])
     result.at = scope.at
     return result
 

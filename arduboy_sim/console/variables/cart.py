@@ -9,12 +9,23 @@ from typing import Any, NamedTuple
 
 from arduboy_sim.cart import Variable
 from arduboy_sim.console.game import CartGame
-from arduboy_sim.console.variables.views import Fields, Layout, Number, Place, Record, Row, Stored, nest
+from arduboy_sim.console.variables.views import (
+    Constant,
+    Fields,
+    Layout,
+    Number,
+    Place,
+    Record,
+    Row,
+    Stored,
+    nest,
+)
 from arduboy_sim.language import memory as host
 from arduboy_sim.language.types import (
     BOOL,
     CHIP,
     HOST,
+    TEXT,
     ArrayType,
     NumberType,
     PlaceType,
@@ -23,6 +34,7 @@ from arduboy_sim.language.types import (
     Type,
 )
 
+_TEXT_IN_RAM = 0x8000  # as in native/kernels/progmem.h
 _LENGTH_SIZE = 2  # a Rom whose length is asked for while running has it stored before its first element
 
 
@@ -39,7 +51,7 @@ def cart_variables(game: CartGame, ram: memoryview | None) -> Fields:
                 # What compiled code never touches is not in the firmware, and stays on the host.
                 place = (chip and chip.place(variable)) or _host_place(variable)
             elif key in namespace:
-                place = _Constant(key, namespace[key])
+                place = Constant(key, namespace[key])
             else:
                 continue
             places[*module.split("."), key] = place
@@ -83,17 +95,6 @@ class _Coded:
 
     def write(self, memory: memoryview, value: Any) -> None:
         memory[:] = self.type.encode(self.type.checked(value, "this variable")).to_bytes(self.size, "little")
-
-
-class _Constant(NamedTuple):
-    name: str
-    value: Any
-
-    def get(self) -> Any:
-        return self.value
-
-    def set(self, value: Any) -> None:
-        raise AttributeError(f"{self.name} is a constant: no function of the cart changes it")
 
 
 def _host_place(variable: Variable) -> Place:
@@ -159,7 +160,7 @@ class _Chip:
         else:
             symbol = self._linked.get(self._symbols.get(variable.name, ""))
             address = symbol.address if symbol else None
-        layout = _layout(variable.type, CHIP, partial(_ChipReference, self.in_flash))
+        layout = _layout(variable.type, CHIP, partial(_ChipReference, self.in_flash, self._ram))
         return None if address is None else Stored.at(layout, self._ram, address)
 
     def _address(self, stored: host.Stored) -> int | None:
@@ -178,11 +179,15 @@ class _ChipReference:
     """Reads as the str, sprite or Rom that the address stands for."""
 
     in_flash: dict[int, Any]
+    ram: memoryview
     type: ReferenceType
     size = CHIP
 
     def read(self, memory: memoryview) -> Any:
-        return self.in_flash.get(int.from_bytes(memory, "little"), host.unset_value(self.type))
+        address = int.from_bytes(memory, "little")
+        if self.type == TEXT and address & _TEXT_IN_RAM:
+            return bytes(self.ram[address - _TEXT_IN_RAM :]).partition(b"\0")[0].decode("latin-1")
+        return self.in_flash.get(address, host.unset_value(self.type))
 
     def write(self, memory: memoryview, value: Any) -> None:
         host.check_reference(self.type, value, "this variable")

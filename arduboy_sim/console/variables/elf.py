@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,20 @@ class _Bits(Number):
 
     def checked(self, value: Any) -> int:
         return Number(self.bits, signed=value < 0).checked(value)
+
+
+class _Enumerator(int):
+    name: str
+
+
+def _enumerator(type_: Number, members: dict[str, Any], value: int) -> int:
+    """DWARF may give a member's value with or without its sign."""
+    found = _Enumerator(value)
+    names = (
+        key for key, each in members.items() if isinstance(each, int) and not (each - value) % 2**type_.bits
+    )
+    found.name = next(names, "")
+    return found
 
 
 def _untyped(size: int) -> Layout:
@@ -109,7 +123,9 @@ class _Types:
             return Record(entry.get("name") or "struct", size or 0, self._fields(children))
         if entry.tag == _ENUM:
             base = self._layout(entry.get("type"))
-            return Number(8 * size, isinstance(base, Number) and base.signed)
+            number = Number(8 * size, isinstance(base, Number) and base.signed)
+            members = {child.get("name"): child.get("const_value") for child in children}
+            return replace(number, convert=partial(_enumerator, number, members))
         if entry.tag != _BASE:
             return _untyped(size or _POINTER_SIZE)
         encoding = entry.get("encoding")

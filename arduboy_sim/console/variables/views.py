@@ -41,6 +41,17 @@ class Stored(NamedTuple):
         self.memory[:] = draft
 
 
+class Constant(NamedTuple):
+    name: str
+    value: Any
+
+    def get(self) -> Any:
+        return self.value
+
+    def set(self, value: Any) -> None:
+        raise AttributeError(f"{self.name} is a constant: no function of the cart changes it")
+
+
 @dataclass(frozen=True)
 class Number:
     """`bits` bits, from bit `shift` up. `convert` makes a bool or a member of an enum of it."""
@@ -119,7 +130,14 @@ class Row:
         return Items(self.count, lambda index: Stored.at(self.item, memory, index * self.item.size))
 
     def write(self, memory: memoryview, value: Any) -> None:
-        self.read(memory)[:] = value
+        """Bytes, or a str in UTF-8, fill a C string: zeros follow them."""
+        if self.item.size == 1 and isinstance(value, str | bytes):
+            data = value.encode() if isinstance(value, str) else value
+            if len(data) > self.count:
+                raise ValueError(f"{len(data)} bytes do not fit an array of {self.count}")
+            memory[:] = data.ljust(self.count, b"\0")
+        else:
+            self.read(memory)[:] = value
 
 
 class Fields:
@@ -155,7 +173,8 @@ class Fields:
         return _members(self) == (_members(other) if isinstance(other, Fields) else other)
 
     def __repr__(self) -> str:
-        return f"{self._name}({', '.join(f'{name}={self[name]!r}' for name in self)})"
+        shown = (name for name, place in self._places.items() if not isinstance(place, Constant))
+        return f"{self._name}({', '.join(f'{name}={self[name]!r}' for name in shown)})"
 
     def _place(self, name: str, error: type[Exception]) -> Place:
         if name.startswith("__") and name not in vars(self).get("_places", ()):

@@ -18,6 +18,7 @@ _ATTRIBUTES = {
     0x11: "low_pc",
     0x12: "high_pc",
     0x1B: "folder",
+    0x1C: "const_value",
     0x2F: "upper_bound",
     0x31: "origin",  # abstract_origin
     0x37: "count",

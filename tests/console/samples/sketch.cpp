@@ -14,6 +14,9 @@ struct Thing : Base {
 };
 
 Thing things[2];
+enum class Mood : int8_t { Sad = -2, Glad = 1 };
+volatile Mood mood = Mood::Sad;
+volatile char hero[6] = "Robin";
 bool alive = true;
 static volatile int32_t debt = -70000;
 volatile int16_t total;
