@@ -1,4 +1,4 @@
-"""All that is drawn over the world: the title, the lessons, the bag and the corner of the screen."""
+"""All that is drawn over the world: banners, the lessons, the bag and the corner of the screen."""
 
 from typing import Final
 
@@ -65,7 +65,6 @@ def draw_corner() -> None:
     if journal.is_busy():
         screen.fill_rect(screen.WIDTH - 4, 1, 3, 3, Color.INVERT)
     if aim.first_person:
-        screen.fill_rect(62, 30, 4, 4, Color.BLACK)
-        screen.fill_rect(63, 31, 2, 2)
+        views.draw_sight(screen.WIDTH // 2, screen.HEIGHT // 2)
     if hands.message_ticks:
         banner(55, hands.message)

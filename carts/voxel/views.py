@@ -22,6 +22,12 @@ LIGHT: Final = Rom(u8, [0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x55, 0x55, 0x00])
 camera: Final = voxels.Camera()
 
 
+def draw_sight(x: i16, y: i16) -> None:
+    """White on black on white, so that it shows on any block."""
+    screen.fill_rect(x - 3, y - 3, 6, 6)
+    screen.rect(x - 2, y - 2, 4, 4, Color.BLACK)
+
+
 def draw_first_person() -> None:
     camera.y = player.eye
     camera.forward_x, camera.forward_z = cos(aim.heading), sin(aim.heading)
@@ -51,7 +57,7 @@ def draw_slice() -> None:
         top: i16 = y if aim.target[Y] == aim.gap[Y] else y - TILE
         screen.fill_rect(x + 4 - size, top + 4 - size, 2 * size, 2 * size, Color.INVERT)
     elif controls.walked_ticks == 0 or controls.is_aiming:
-        screen.rect(x, y, TILE, TILE, Color.INVERT)
+        draw_sight(x + TILE // 2, y + TILE // 2)
 
 
 def draw() -> None:

@@ -74,3 +74,16 @@ def test_the_chip_draws_the_same_view(seed):
         voxel.draw_voxel_view(on_host, window, camera, SHEET)
         call_on_chip(voxel.draw_voxel_view, on_chip, window, camera, SHEET)
         assert bytes(on_chip) == bytes(on_host)
+
+
+@pytest.mark.parametrize(("by_x", "by_z"), [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1)])
+def test_a_block_eight_away_is_seen(by_x, by_z):
+    window = voxel.VoxelWindow()
+    voxel.voxel_clear(window, 30)
+    length = 256 / np.hypot(by_x, by_z)
+    camera = voxel.VoxelCamera(x=128, z=128, y=37 * 256 + 128, mark_face=Face.NONE)
+    camera.forward_x, camera.forward_z = round(by_x * length), round(by_z * length)
+    assert models.view_picture(window, camera, SHEET, 255).all()
+    column = Array(u8, [voxel.Block.BRICK * (level == 7) for level in range(15)])
+    voxel.voxel_store(window, 8 + 8 * by_x, 8 + 8 * by_z, 20, voxel.Block.SAND, column)
+    assert not models.view_picture(window, camera, SHEET, 255)[30:34, 62:66].any()
