@@ -16,6 +16,8 @@ from .fx import SECTOR, SECTORS, FxChip
 VERSION = 1
 _SIGNATURE = b"arduboy-sim snapshot\n"
 _UNPACKED_LIMIT = 40 * 2**20  # a whole FX chip in hexadecimal, and the rest
+# Fields that older snapshots lack, and the value that each stands for there.
+_ADDED_FIELDS = {"usb.untimed_steps": 0}
 _WIDTH_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
@@ -84,7 +86,8 @@ def load(core: Any, fx: FxChip, firmware: Firmware, snapshot: bytes) -> None:
             )
         if document["firmware"] != _identity(firmware):
             raise InputError(f"the snapshot was taken of other firmware than {firmware.name}")
-        values = [(field.offset, field.pack(document["fields"][field.name])) for field in _fields()]
+        stored = _ADDED_FIELDS | document["fields"]
+        values = [(field.offset, field.pack(stored[field.name])) for field in _fields()]
         sectors = {int(index): bytes.fromhex(sector) for index, sector in document["fx_sectors"].items()}
         if any(index not in range(SECTORS) or len(sector) != SECTOR for index, sector in sectors.items()):
             raise ValueError("an FX sector is out of range")

@@ -57,6 +57,7 @@ static const StateField FIELDS[] = {
     NUMBER("usb.setup_pending", usb.setup_pending, 1),
     ARRAY("usb.boot_key", usb.boot_key, 255),
     NUMBER("usb.boot_key_guards", usb.boot_key_guards, 2),
+    NUMBER("usb.untimed_steps", usb.untimed_steps, USB_UNTIMED_STEPS),
     ARRAY("usb.control", usb.control, 255),
     ARRAY("usb.type", usb.type, 255),
     ARRAY("usb.size", usb.size, 255),

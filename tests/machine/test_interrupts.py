@@ -73,3 +73,20 @@ def test_pin_interrupts(vector, setup, button, count):
         machine.buttons = held
         machine.run_cycles(100)
     assert read(machine, "r3") == count
+
+
+ATTACH_USB = "set 0xD8,0x80; set 0xE0,0; set 0xE2,8; set TCCR0B,1;"
+
+
+def test_a_usb_handler_takes_no_time():
+    served, masked = (
+        run(with_handler(10, "set 0xE1,0; inc r3", f"{ATTACH_USB} {enable}; nop; nop; in r2,TCNT0"))
+        for enable in ("sei", "cli")
+    )
+    assert (read(served, "r3"), read(masked, "r3")) == (1, 0)
+    assert read(served, "r2") == read(masked, "r2") > 0
+
+
+@pytest.mark.parametrize("handler", ["nop", "rjmp here"], ids=["never clears its flag", "never returns"])
+def test_a_broken_usb_handler_does_not_stop_the_clock(handler):
+    assert run(with_handler(10, handler, f"{ATTACH_USB} sei"), 100_000).cycles >= 100_000

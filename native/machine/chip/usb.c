@@ -1,6 +1,7 @@
 /* The host answers at once: it resets the bus on attach, then configures the device and opens the port, so
  * nothing that setup() prints is lost. It takes each byte as it is written and sends none. It raises no
- * start-of-frame interrupts, so a game has the timing that it has on its battery. */
+ * start-of-frame interrupts, and the handlers of those that it does raise take no time, so a game has the
+ * very timing that it has on its battery. */
 #include "../machine.h"
 
 #include <string.h>
@@ -25,11 +26,12 @@ static bool attached(const Machine *m) {
 }
 
 static void forget_host(Usb *usb) {
-    memset(usb, 0, offsetof(Usb, serial_count));
+    memset(usb, 0, offsetof(Usb, untimed_steps));
 }
 
 void usb_reset(Machine *m) {
     forget_host(&m->usb);
+    m->usb.untimed_steps = 0;
     m->data[USBCON] = FRZCLK;
     m->data[USBSTA] = VBUS | ID;
     m->data[UDCON] = DETACH;

@@ -5,6 +5,8 @@
 
 enum { USB_ENDPOINTS = 8, USB_REQUESTS = 2, USB_SETUP_SIZE = 8, SERIAL_SIZE = 0x10000 };
 
+enum { USB_UNTIMED_STEPS = 5000 }; /* Arduino's core needs under a fifth of this */
+
 typedef struct {
     uint8_t requests_sent;
     uint8_t setup_left;                   /* bytes of the last request that the program has yet to read */
@@ -13,7 +15,8 @@ typedef struct {
     /* UECONX, UECFG0X, UECFG1X and UEIENX of each endpoint */
     uint8_t control[USB_ENDPOINTS], type[USB_ENDPOINTS], size[USB_ENDPOINTS], interrupts[USB_ENDPOINTS];
 
-    uint64_t serial_count; /* all that was ever printed; the ring holds the last of it */
+    uint16_t untimed_steps; /* instructions that USB's handlers have run in no time, since reset */
+    uint64_t serial_count;  /* all that was ever printed; the ring holds the last of it */
     uint8_t serial[SERIAL_SIZE];
 } Usb;
 

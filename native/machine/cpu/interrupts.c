@@ -1,6 +1,7 @@
 /* Entering an interrupt takes four cycles, and four more from sleep. The crystal's start-up time after the
  * deeper sleep modes is not modelled. */
 #include "../machine.h"
+#include "interpreter.h"
 
 enum { WAKE_CYCLES = 4, ENTRY_CYCLES = 4 };
 
@@ -20,7 +21,7 @@ static void acknowledge(Machine *m, unsigned vector) {
         watchdog_acknowledge(m);
 }
 
-void interrupt_respond(Machine *m) {
+static void enter(Machine *m) {
     Cpu *cpu = &m->cpu;
     unsigned cycles = 0, vector = lowest_bit(cpu->requests);
     if (cpu->asleep) {
@@ -40,4 +41,30 @@ void interrupt_respond(Machine *m) {
     m->cycle += cycles;
     if (m->profiler)
         profiler_interrupt(m, cycles, taken);
+}
+
+/* The clock stands still while the handler runs, up to a limit that keeps a broken one from hanging us. */
+static void serve_untimed(Machine *m) {
+    Cpu *cpu = &m->cpu;
+    uint64_t now = m->cycle;
+    unsigned sp = cpu->sp;
+    Profiler *profiler = m->profiler;
+    m->profiler = NULL;
+    enter(m);
+    do {
+        m->cycle = now;
+        interpret(m, now + 1);
+    } while (++m->usb.untimed_steps < USB_UNTIMED_STEPS && cpu->sp < sp && !cpu->asleep);
+    m->cycle = now;
+    cpu->enabled_at = NEVER;
+    m->profiler = profiler;
+}
+
+void interrupt_respond(Machine *m) {
+    unsigned vector = lowest_bit(m->cpu.requests);
+    bool from_usb = vector == VECTOR_USB_GENERAL || vector == VECTOR_USB_ENDPOINT;
+    if (from_usb && !m->cpu.asleep && m->usb.untimed_steps < USB_UNTIMED_STEPS)
+        serve_untimed(m);
+    else
+        enter(m);
 }
