@@ -3,7 +3,7 @@
 import ast
 import dataclasses
 from enum import Enum
-from types import ModuleType
+from types import ModuleType, NoneType
 from typing import Any
 
 from ..language import Array, Struct
@@ -97,7 +97,7 @@ class Variables:
             if "Final" in ast.unparse(statement.annotation):
                 raise rebinding.error(f"`{key}` is Final; to change it, declare it as in `{key}: u8 = 0`")
             type_ = annotation_type(Location(source, statement.annotation), namespace)
-        elif isinstance(value, bool | Enum | float | list | dict | set):
+        elif type(value) not in (int, tuple, NoneType) and not type_of(value):
             try:
                 type_ = type_from(type(value))
             except TypeError as error:
@@ -105,7 +105,8 @@ class Variables:
         elif given := type_of(value):
             type_ = dataclasses.replace(given, length=None) if isinstance(given, RomType) else given
         else:
-            raise at.error(f"a function changes `{key}`, so it needs a type, as in `{key}: u16 = 0`")
+            example = "u8 | None = None" if value is None else "u16 = 0"
+            raise at.error(f"a function changes `{key}`, so it needs a type, as in `{key}: {example}`")
         if isinstance(type_, PlaceType):
             raise rebinding.error(
                 f"the global `{key}` is a place, and cannot be made to refer to another; "

@@ -169,6 +169,7 @@ AT_MODULE_LEVEL = [
     ("LIMIT: u8 = 256\ndef setup(): x = LIMIT", "LIMIT: u8 = 256", "256 does not fit `LIMIT`"),
     ("class Bad(Struct): x: float", "class Bad(Struct): x: float", "Bad.x: the chip has no floats"),
     ("@dataclasses.dataclass\nclass Bad(Struct): x: u8", "dataclasses.dataclass", "leave @dataclass out"),
+    ("p = Plain()\ndef setup():\n global p\n p = 1", "p = Plain()", "derive it from Struct"),
     ("BAD = Rom(u8, [1, 300])", "Rom(u8, [1, 300])", "element 1 of this Rom: 300 does not fit"),
     ("BAD = Array(u8, 10**9)", "Array(u8, 10**9)", "the most that one can take is 32,767"),
     ("BAD = 1 // 0", "1 // 0", "ZeroDivisionError"),

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -5,12 +6,14 @@ from arduboy_sim.footprint.stack import prove_stack
 from arduboy_sim.machine import RAM_END
 from tests.compiler import harness
 from tests.compiler.random_carts import CartWriter
+from tests.compiler.random_references import ReferenceWriter
 
 
-@settings(max_examples=20)
+@pytest.mark.parametrize("writer", [CartWriter, ReferenceWriter])
+@settings(max_examples=16)
 @given(st.randoms(use_true_random=True))
-def test_three_ways_agree_and_the_stack_keeps_its_bound(tmp_path_factory, random):
-    path = harness.write_cart(tmp_path_factory.mktemp("cart"), CartWriter(random).cart())
+def test_three_ways_agree_and_the_stack_keeps_its_bound(tmp_path_factory, writer, random):
+    path = harness.write_cart(tmp_path_factory.mktemp("cart"), writer(random).cart())
     expected = harness.as_plain_python(path)
     firmware = harness.Firmware(path)
 

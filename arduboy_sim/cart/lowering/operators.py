@@ -248,6 +248,8 @@ def choose(scope: Scope, test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir
     if len({len(each) for each in tables}) == 2:  # as rows of one table, they get one type of element
         return element_of(as_table(scope, constant(tuple(tables))), negation(test))
     if then.type == otherwise.type == NONE:
+        if isinstance(then, ir.Const) and isinstance(otherwise, ir.Const) and not ir.has_effect(test):
+            return then
         return ir.Block([ir.If(test, [ir.Evaluate(then)], [ir.Evaluate(otherwise)])], constant(None))
     then, otherwise = runtime_value(scope, then), runtime_value(scope, otherwise)
     type_ = common_type(then.type, otherwise.type)
