@@ -1,5 +1,6 @@
 """Every fast path leaves exactly the state and the cycle count that plain stepping does."""
 
+import dataclasses
 import random
 
 import pytest
@@ -9,8 +10,8 @@ from arduboy_sim.console.game import load_game
 from arduboy_sim.console.target import resolve_target
 from arduboy_sim.machine import Firmware, Machine
 from tests.machine import programs
-from tests.machine.assembler import ADDRESS, assemble
-from tests.machine.wiring import OLED_ON, stream
+from tests.machine.assembler import ADDRESS, assemble, wait
+from tests.machine.wiring import OLED_ON, send, stream
 
 # Every handler leaves a trace of when it came and what it saw.
 HANDLER = """push r16; in r16,SREG; push r16; push r17; lds r17,0x100; add r17,r16; add r17,r20; in r16,TCNT0;
@@ -86,6 +87,22 @@ def test_random_code_among_random_peripherals(seed):
     loop = "".join(programs.straight_code(chance, 3) + touch() for _ in range(60))
     firmware = program(f"{OLED_ON} {programs.start(chance)} sei", f"ldi r27,3; ldi r29,5; ldi r31,7; {loop}")
     assert_modes_agree(firmware, chance, runs=20, longest=10_000)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_traffic_with_the_fx_chip_and_the_display(seed):
+    chance = random.Random(seed)
+    byte = f"{wait(16)} out SPDR,r20; inc r20;"
+    seek = f"sbi PORTD,1; sbi PORTD,6; cbi PORTD,1; {send(chance.choice([3, 0x0B]), 0xFF, 0xDF, 0xF8)}"
+    pieces = [
+        *["out SPDR,r20; in r0,SPDR; add r20,r0;", "in r0,SPDR; add r21,r0;", "in r0,SPSR; add r22,r0;"] * 3,
+        *[byte * 3, f"nop; {byte}", wait(12), wait(15), wait(16)] * 3,
+        *[seek, seek, "cbi PORTD,6;", "sbi PORTD,6;", "sbi PORTD,1;"],
+        *[f"set SPCR,0x70; {stream(9)} set SPCR,0x50;", "sbi PORTD,1; cbi PORTD,6;"],
+    ]
+    firmware = program(f"{OLED_ON} set TCCR0B,2; set TIMSK0,1; sei", "".join(chance.choices(pieces, k=300)))
+    data = chance.randbytes(chance.choice([0x2000, 0x2100]))  # some reads start in an erased sector
+    assert_modes_agree(dataclasses.replace(firmware, fx_data=data), chance, runs=100, longest=1_000)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -106,8 +106,12 @@ void fx_watch_pins(Machine *m) {
         finish_command(m);
 }
 
-bool fx_streaming(const Fx *fx) {
+bool fx_ignores_input(const Fx *fx) {
     return fx->bus.position >= HEADER && (fx->bus.command == READ_DATA || fx->bus.command == FAST_READ);
+}
+
+bool fx_streaming(const Fx *fx) {
+    return fx->bus.selecting_pins && fx->bus.position > HEADER && fx_ignores_input(fx);
 }
 
 static uint8_t read_next(Fx *fx) {

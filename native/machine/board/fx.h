@@ -35,7 +35,10 @@ uint8_t *fx_sector(Fx *fx, unsigned index);
 
 void fx_reset_pins(Machine *m);
 
-/* Whether it is in the midst of a read, where it ignores what it is sent. */
+/* Whether a read has had its address. */
+bool fx_ignores_input(const Fx *fx);
+
+/* Whether each further byte will do nothing but read the next address. */
 bool fx_streaming(const Fx *fx);
 
 /* A port register has changed. */

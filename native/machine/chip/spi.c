@@ -18,10 +18,8 @@ static bool oled_listens(const Machine *m) {
 static uint8_t in_wire_order(const Machine *m, uint8_t byte) {
     if (!(m->data[SPCR] & DORD))
         return byte;
-    unsigned reversed = 0;
-    for (unsigned bit = 0; bit < 8; bit++)
-        reversed = reversed << 1 | (byte >> bit & 1);
-    return (uint8_t)reversed;
+    unsigned nibbles = (byte & 0x0F) << 4 | byte >> 4, pairs = (nibbles & 0x33) << 2 | (nibbles >> 2 & 0x33);
+    return (uint8_t)((pairs & 0x55) << 1 | (pairs >> 1 & 0x55));
 }
 
 void spi_reset(Machine *m) {
@@ -32,7 +30,8 @@ void spi_reset(Machine *m) {
 void spi_plan(Machine *m) {
     Spi *spi = &m->spi;
     bool interrupts = m->data[SPCR] & SPIE, pixels = oled_listens(m) && m->data[PORTD] & OLED_DC;
-    bool usual = enabled(m) && !interrupts && !(m->data[SPCR] & DORD) && spi->duration == byte_cycles(m);
+    bool usual = enabled(m) && !interrupts && spi->duration == byte_cycles(m);
+    spi->streaming = usual && !(m->data[SPCR] & DORD) && !oled_listens(m) && fx_streaming(&m->fx);
     spi->room = pixels && usual && !m->fx.bus.selecting_pins ? oled_room(&m->oled) : 0;
     uint64_t due = spi->busy && interrupts ? spi_done_at(spi) : NEVER;
     if (pixels && spi->queued > spi->room)
@@ -55,6 +54,9 @@ void spi_sync(Machine *m, uint64_t cycle) {
     Spi *spi = &m->spi;
     uint64_t arrival = spi->started_at + spi->duration;
     if (spi->queued > 1) {
+        if (m->data[SPCR] & DORD)
+            for (unsigned i = 0; i < spi->queued - 1u; i++)
+                spi->queue[i] = in_wire_order(m, spi->queue[i]);
         oled_write_data(m, spi->queue, spi->queued - 1, spi->started_at);
         spi->queue[0] = spi->queue[spi->queued - 1];
         spi->queued = 1;
@@ -66,10 +68,7 @@ void spi_sync(Machine *m, uint64_t cycle) {
     } else if (spi->queued && m->oled.drawing && oled_listens(m) && m->data[PORTD] & OLED_DC) {
         m->oled.last_data_at = spi->started_at;
     }
-    if (spi->busy && m->cycle >= spi_done_at(spi)) {
-        spi->busy = false;
-        m->data[SPSR] |= SPIF;
-    }
+    spi_note_done(spi, &m->data[SPSR], m->cycle);
     m->data[SPDR] = spi->received;
     spi_plan(m);
 }
@@ -100,7 +99,7 @@ static void send(Machine *m, uint8_t byte) {
         return;
     }
     bool lost = spi->duration && m->cycle == spi_done_at(spi);
-    bool harmless = m->fx.bus.selecting_pins && !oled_listens(m) && (!byte || fx_streaming(&m->fx));
+    bool harmless = m->fx.bus.selecting_pins && !oled_listens(m) && (!byte || fx_ignores_input(&m->fx));
     if (lost && !harmless)
         fault_report(m, FAULT_SPI_COLLISION, SPDR);
     spi_start(spi, &m->data[SPSR], m->cycle, lost ? 0 : byte);

@@ -17,6 +17,7 @@ typedef struct {
     uint16_t duration;   /* of the latest byte; 0 before the first */
     uint16_t queued;     /* bytes that have not reached a device; only the last can still be on the wire */
     uint16_t room;       /* how many may be queued with nobody the wiser */
+    bool streaming;      /* each byte only fetches the next from the FX chip; see spi_stream.h */
     bool busy;           /* the latest byte has yet to set SPIF */
     uint8_t flags_seen;  /* the bits of SPSR that the next access to SPDR clears */
     uint8_t received;
@@ -27,11 +28,15 @@ ALWAYS_INLINE uint64_t spi_done_at(const Spi *spi) {
     return spi->started_at + spi->duration + 1;
 }
 
-ALWAYS_INLINE uint8_t spi_read_status(Spi *spi, uint8_t *status, uint64_t now) {
+ALWAYS_INLINE void spi_note_done(Spi *spi, uint8_t *status, uint64_t now) {
     if (spi->busy && now >= spi_done_at(spi)) {
         spi->busy = false;
         *status |= SPIF;
     }
+}
+
+ALWAYS_INLINE uint8_t spi_read_status(Spi *spi, uint8_t *status, uint64_t now) {
+    spi_note_done(spi, status, now);
     spi->flags_seen |= *status & (SPIF | WCOL);
     return *status;
 }

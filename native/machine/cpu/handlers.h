@@ -8,7 +8,7 @@
 /* clang-format off */
 #define IO_INSTRUCTIONS(X)                                                                                   \
     X(IN_SREG, 1, 1) X(OUT_SREG, 1, 1) X(IN_SP, 1, 1) X(OUT_SPL, 1, 1) X(OUT_SPH, 1, 1)                      \
-    X(IN_SPSR, 1, 1) X(OUT_SPDR, 1, 1) X(IN_TCNT0, 1, 1) X(SBIS_TIFR0, 1, 1)
+    X(IN_SPSR, 1, 1) X(IN_SPDR, 1, 1) X(OUT_SPDR, 1, 1) X(IN_TCNT0, 1, 1) X(SBIS_TIFR0, 1, 1)
 
 /* X(name): heads of loops that are run in closed form; see loops.h. */
 #define LOOPS(X) X(DELAY_LOOP) X(SPI_WAIT)

@@ -138,10 +138,16 @@ ALWAYS_INLINE void set_pair(uint8_t *low, unsigned value) {
 #define SET_SP(value) { unsigned moved = (value); DECLINE_IF(moved < m->cpu.lowest_sp); sp = moved; }
 #define DO_OUT_SPL SET_SP((sp & 0xFF00) | RD)
 #define DO_OUT_SPH SET_SP((unsigned)RD << 8 | (sp & 0xFF))
-#define DO_IN_SPSR DECLINE_IF(!m->spi.room); m->polling.disturbed = true;                                    \
+#define DO_IN_SPSR DECLINE_IF(!m->spi.room && !m->spi.streaming); m->polling.disturbed = true;               \
                    RD = spi_read_status(&m->spi, &m->data[SPSR], NOW);
-#define DO_OUT_SPDR DECLINE_IF(m->spi.queued >= m->spi.room || NOW <= spi_done_at(&m->spi));                 \
-                    m->polling.disturbed = true; spi_start(&m->spi, &m->data[SPSR], NOW, RD);
+#define DO_IN_SPDR DECLINE_IF(!spi_stream_sync(m, NOW)); m->polling.disturbed = true;                        \
+                   RD = spi_stream_read(&m->spi, &m->data[SPSR], NOW);
+#define DO_OUT_SPDR { uint8_t byte = RD;                                                                     \
+    if (m->spi.queued >= m->spi.room || NOW <= spi_done_at(&m->spi)) {                                       \
+        DECLINE_IF(NOW < spi_done_at(&m->spi) || !spi_stream_sync(m, NOW));                                  \
+        byte = NOW == spi_done_at(&m->spi) ? 0 : byte;                                                       \
+    }                                                                                                        \
+    m->polling.disturbed = true; spi_start(&m->spi, &m->data[SPSR], NOW, byte); }
 #define TIMER0_TICKS uint64_t ticks = timer_ticks_at(&m->timers[TIMER0], NOW) - m->timers[TIMER0].ticks;     \
                      DECLINE_IF(ticks > m->timers[TIMER0].quiet); m->polling.disturbed = true;
 #define DO_IN_TCNT0 { TIMER0_TICKS RD = (uint8_t)timer_count_after(&m->timers[TIMER0], (unsigned)ticks); }

@@ -10,6 +10,7 @@
 
 #include "interpreter.h"
 
+#include "../chip/spi_stream.h"
 #include "../machine.h"
 #include "instructions.h"
 #include "loops.h"

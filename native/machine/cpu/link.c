@@ -21,11 +21,13 @@ static const Sequence SEQUENCE_TABLE[] = {SEQUENCES(AS_SEQUENCE)};
 static Handler load_handler(const Op *op) {
     if (bus_reads_plainly(op->k))
         return (Handler)op->kind;
-    if (op->kind == OP_IN && (op->k == SPL || op->k == SPH))
+    if (op->kind != OP_IN)
+        return HANDLE_SLOW;
+    if (op->k == SPL || op->k == SPH)
         return HANDLE_IN_SP;
-    if (op->kind == OP_IN && (op->k == SREG || op->k == SPSR))
-        return op->k == SREG ? HANDLE_IN_SREG : HANDLE_IN_SPSR;
-    return op->kind == OP_IN && op->k == TCNT0 ? HANDLE_IN_TCNT0 : HANDLE_SLOW;
+    if (op->k == SPSR || op->k == SPDR)
+        return op->k == SPSR ? HANDLE_IN_SPSR : HANDLE_IN_SPDR;
+    return op->k == SREG ? HANDLE_IN_SREG : op->k == TCNT0 ? HANDLE_IN_TCNT0 : HANDLE_SLOW;
 }
 
 static Handler store_handler(const Op *op) {
