@@ -2,7 +2,6 @@
 
 import ast
 import dataclasses
-from enum import Enum
 from types import ModuleType, NoneType
 from typing import Any
 
