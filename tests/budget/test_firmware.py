@@ -94,3 +94,11 @@ def test_an_elf_without_source_lines_is_told_how_to_get_them(flag, is_told, tmp_
     text = command("budget", game, "--seconds", 0).stdout
     assert ("Build with -gdwarf-2" in text) == is_told
     assert "at least" not in text
+
+
+def test_firmware_that_fits_only_beside_cathy3k_is_told_so(tmp_path):
+    game = build_c_game(tmp_path, "-DART=28672")
+    result = command("budget", game, "--seconds", 0)
+    assert result.exit_code == 1
+    assert "give --rom 29696" in result.stdout
+    assert budget_of(game, "--seconds", 0, "--rom", 29_696)["ok"]

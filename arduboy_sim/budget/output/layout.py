@@ -11,6 +11,7 @@ from ..report import Report, Run
 from .blocks import Block, Cell, Delta, Group, Heading, Meter, Meters, Note, Table
 
 _MOST_LISTED = 3
+_CATHY3K_ROM = 29_696
 
 
 def overview(report: Report) -> Iterator[Block]:
@@ -114,6 +115,8 @@ def _caveats(report: Report) -> Iterator[str]:
             yield f"EEPROM: {_written(run)}."
         if not image.is_cart:
             yield from (f"Fault: {fault}." for fault in run.faults[:_MOST_LISTED])
+    if not (image.is_cart or report.limits.rom) and report.rom_limit < footprint.rom <= _CATHY3K_ROM:
+        yield f"It fits beside the smaller Cathy3K bootloader. For that limit, give --rom {_CATHY3K_ROM}."
     if footprint.static_ram is None:
         yield "Static RAM cannot be read from this start-up code. Give the .elf file."
     elif image.firmware.static_ram is None:
