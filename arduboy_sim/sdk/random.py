@@ -1,9 +1,9 @@
 """Random numbers, seeded at start from electrical noise. On the emulator `--seed` sets that noise."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any, Final, TypeVar
 
-from arduboy_sim.language import Array, Rom, i16, u8, u16, u32
+from arduboy_sim.language import Array, i16, u8, u16, u32
 
 from . import hardware, runtime
 
@@ -44,9 +44,9 @@ def one_in(chances: u16) -> bool:
     return below(chances) == 0
 
 
-def choice(items: Sequence[_T] | Array[_T] | Rom[_T]) -> _T:
-    """One of the items."""
-    return items[below(len(items))]
+def choice(items: Collection[_T]) -> _T:
+    """One of the items. This body is for host mode: the compiler writes its like out at each call."""
+    return list(items)[below(len(items))]
 
 
 def shuffle(items: Array[Any]) -> None:

@@ -141,7 +141,7 @@ IN_A_FUNCTION = [
     ("x, y = 1, n, 3", "1, n, 3", "2 values are needed here, not 3"),
     ("screen.text(0, 0, 'café')", "'café'", "the font has no glyph for 'é'"),
     ("screen.text(0, 0, n)", "n", "is str, but this is u8"),
-    ("x = text.upper()", "text.upper", "prepare the text at module level"),
+    ("x = text.upper()", "text.upper()", "prepare the text at module level"),
     ("x = text * 2", "text * 2", "write an f-string"),
     ("x = f'{n:.2f}'", "f'{n:.2f}'", "cannot format `.2f`"),
     ("dots[0].name = f'{n}'", "f'{n}'", "write the f-string where it is drawn"),

@@ -17,7 +17,7 @@ from .containers import look_up, query
 from .conversions import element_of, field_of, is_record, length_of, make_tuple, number
 from .operators import binary, fold
 from .optionals import unwrapped
-from .refusals import LISTS, REFUSED, str_method
+from .refusals import LISTS, REFUSED
 from .scope import Scope, after, again, lowers
 from .sequences import lower_iterable, sequence_of
 from .texts import slice_of
@@ -107,8 +107,6 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
 
 
 def _refuse_attribute(scope: Scope, base: ir.Expr, name: str) -> None:
-    if base.type == TEXT:
-        scope.refuse(str_method(name))
     if isinstance(base.type, ArrayType) and hasattr(list, name):
         scope.refuse(
             f"an Array has a fixed length and no `{name}`; it has fill, swap, copy_from, count and index"

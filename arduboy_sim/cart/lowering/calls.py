@@ -9,13 +9,12 @@ from typing import Any
 
 from ...language import Array, Hook, Rom, RomStruct, Struct
 from ...language.annotations import is_enum
-from ...language.memory import Stored
 from ...language.types import NONE, EnumType, IntType
 from .. import ir
 from .access import Method, item_of
 from .arguments import bind, call_function
 from .builtins import BUILTINS
-from .constants import at_run_time, constant
+from .constants import at_run_time, constant, is_fixed
 from .containers import Query
 from .conversions import number
 from .operators import fold
@@ -29,7 +28,9 @@ from .sequences import lower_iterable, sequence_of
 def _call(scope: Scope, node: ast.Call) -> ir.Expr:
     callee = scope.lower(node.func)
     if isinstance(callee, Query):
-        return _query(scope, node, callee)
+        if callee.name == "join" and any(isinstance(each, ast.GeneratorExp) for each in node.args):
+            scope.refuse(str_method(callee.name))
+        return callee.call(scope, *_arguments(scope, node, Scope.lower))
     target = callee.value if isinstance(callee, ir.Const) else None
     if not isinstance(callee, Method) and not callable(target):
         scope.refuse(f"{at_run_time(scope, callee).type} cannot be called", node.func)
@@ -50,22 +51,6 @@ def _call(scope: Scope, node: ast.Call) -> ir.Expr:
     if isinstance(target, IntType | type):
         return _construct(scope, target, values, named)
     return call_function(scope, target, values, named)
-
-
-def _query(scope: Scope, node: ast.Call, method: Query) -> ir.Expr:
-    values, named = _arguments(scope, node, Scope.lower)
-    given: list[Any] = [method.receiver, *values]
-    if (
-        values
-        and not named
-        and all(isinstance(each, ir.Const) and not isinstance(each.value, Stored) for each in given)
-    ):
-        return fold(scope, getattr(type(given[0].value), method.name), *given)
-    try:
-        inspect.signature(method.lower).bind(scope, method.receiver, *values, **named)
-    except TypeError as error:
-        scope.refuse(f"{ast.unparse(node.func)}() on the chip: {error}; write a loop for anything more")
-    return method.lower(scope, method.receiver, *values)
 
 
 def _choice(scope: Scope, node: ast.Call, random: ModuleType) -> ir.Expr:
@@ -99,18 +84,12 @@ def _arguments(
 
 
 def _foreign_python(scope: Scope, node: ast.Call, target: Any) -> ir.Expr:
-    """Functions of `math`, `round` and a str's methods are worked out now, if given only constants."""
-    pure = target in (round, pow, float) or getattr(target, "__self__", None) is math
-    is_str_method = isinstance(getattr(target, "__self__", None), str)
-    if is_str_method and any(isinstance(each, ast.GeneratorExp) for each in node.args):
-        scope.refuse(str_method(target.__name__))
-    if (pure or is_str_method) and not node.keywords:
-        values = [scope.lower(each) for each in node.args]
-        constants = [each for each in values if isinstance(each, ir.Const)]
-        if len(constants) == len(values):
-            return fold(scope, target, *constants)
-    if is_str_method:
-        scope.refuse(str_method(target.__name__))
+    """Functions of `math` and a few built-ins are worked out now, if given only constants."""
+    pure = target in (round, pow, float, list, tuple, sorted) or getattr(target, "__self__", None) is math
+    if pure and not node.keywords:
+        values: list[Any] = [scope.lower(each) for each in node.args]
+        if all(map(is_fixed, values)):
+            return fold(scope, target, *values)
     if isinstance(target, type) and target.__module__ != "builtins":
         scope.refuse(
             f"a new {target.__name__} needs a heap; make it at module level, or derive it from Struct"

@@ -37,6 +37,11 @@ def is_sequence(value: ir.Expr) -> bool:
     return isinstance(value, ir.Const) and isinstance(value.value, SEQUENCES)
 
 
+def is_fixed(value: ir.Expr) -> bool:
+    """Whether Python can work with this now. A Struct or an Array is a constant whose contents change."""
+    return isinstance(value, ir.Const) and not isinstance(value.value, Stored)
+
+
 def at_run_time(scope: Scope, value: ir.Expr) -> ir.Expr:
     """`value`, if the chip can hold it."""
     node = node_of(value)
@@ -56,7 +61,7 @@ def _why_static(value: Any, type_: Type) -> str:
         return (
             f"numpy's {type_} overflows in its own way; convert it with int(), or make a Rom, at module level"
         )
-    if callable(value):
+    if callable(value) or "method" in str(type_):
         return "a function cannot be kept or passed; call each by name, choosing with `if` or `match`"
     if isinstance(value, list):
         return LISTS

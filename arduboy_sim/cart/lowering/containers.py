@@ -1,16 +1,17 @@
 """Lowers what only reads a list, a set or a dict: displays of constants, and look-ups."""
 
 import ast
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ...language.types import TEXT, ArrayType, EnumType, NumberType, OptionalType, RomType, Type
+from ...language.types import TEXT, ArrayType, EnumType, NumberType, OptionalType, RomType, TupleType, Type
 from .. import ir
-from .constants import constant, is_sequence
-from .conversions import is_record
+from .constants import as_table, constant, is_fixed, is_sequence
+from .conversions import element_of, is_record
 from .operators import binary, choose, compare, fold
-from .refusals import REFUSED
+from .refusals import REFUSED, str_method
 from .scope import Scope, after, again, lowers
 from .sequences import contains, loop_over, range_of, refuse_longer_text, sequence_of
 from .texts import replaced
@@ -77,20 +78,49 @@ class Query(ir.Expr):
 
     receiver: ir.Expr
     name: str
-    lower: Callable[..., ir.Expr]
+    lower: Callable[..., ir.Expr] | None
     type = ir.StaticType("method that is not called")
+
+    def call(self, scope: Scope, values: list[ir.Expr], named: dict[str, ir.Expr]) -> ir.Expr:
+        known: list[Any] = values
+        if not named and all(map(is_fixed, values)):
+            if is_fixed(self.receiver) and self.name not in _VIEWS:
+                return fold(scope, self._python, self.receiver, *known)  # type: ignore[arg-type]
+            if table := _table_of_texts(self.receiver):
+                texts, index = table
+                results = [fold(scope, self._python, constant(each), *known).value for each in texts]
+                return element_of(as_table(scope, constant(tuple(results))), index)
+        if self.lower is None:
+            scope.refuse(str_method(self.name))
+        try:
+            inspect.signature(self.lower).bind(scope, self.receiver, *values, **named)
+        except TypeError as error:
+            scope.refuse(f"{self.name}() on the chip: {error}; write a loop for anything more")
+        return self.lower(scope, self.receiver, *values)
+
+    def _python(self, receiver: Any, *arguments: Any) -> Any:
+        return getattr(receiver, self.name)(*arguments)
+
+
+def _table_of_texts(value: ir.Expr) -> tuple[list[str], ir.Expr] | None:
+    """If this picks a str from a constant table: its strs, and the index. A method is applied to them all."""
+    match value:
+        case ir.Index(base=ir.Const(type=RomType(), value=table)) if table and None not in table:
+            return (list(table), value.index) if value.type == TEXT else None
+    return None
 
 
 def query(base: ir.Expr, name: str) -> Query | None:
     """None if this container has no such method on the chip."""
+    if base.type == TEXT:
+        methods = {**_OF_SEQUENCES, "replace": replaced}
+        return Query(base, name, methods.get(name)) if hasattr(str, name) else None
     if isinstance(base, ir.Const) and isinstance(base.value, dict):
         methods = _OF_DICTS
-    elif base.type == TEXT:
-        methods = {**_OF_SEQUENCES, "replace": replaced}
-    elif is_sequence(base) or is_record(base.type) or isinstance(base, ir.Tuple):
+    elif is_sequence(base) or is_record(base.type) or isinstance(base.type, ArrayType | RomType | TupleType):
         methods = _OF_SEQUENCES
     else:
-        methods = _OF_SEQUENCES if isinstance(base.type, ArrayType | RomType) else {}
+        return None
     return Query(base, name, methods[name]) if name in methods else None
 
 
@@ -135,8 +165,9 @@ def _index(scope: Scope, container: ir.Expr, wanted: ir.Expr, /) -> ir.Expr:
     return _scan(scope, container, wanted, found, lambda index: [ir.Assign(found, index), ir.Break()])
 
 
+_VIEWS = ("items", "keys", "values")
 _OF_DICTS: dict[str, Callable[..., ir.Expr]] = {
     "get": _get,
-    **{name: _view(name) for name in ("items", "keys", "values")},
+    **{name: _view(name) for name in _VIEWS},
 }
 _OF_SEQUENCES: dict[str, Callable[..., ir.Expr]] = {"count": _count, "index": _index}

@@ -9,7 +9,7 @@ from enum import EnumMeta
 from ...language.memory import Stored
 from ...language.types import BOOL, TEXT, ArrayType, EnumType, PlaceType, RomType
 from .. import ir
-from .constants import as_table, at_run_time, constant, is_sequence
+from .constants import as_table, at_run_time, constant, is_fixed, is_sequence
 from .conversions import as_tuple, element_of, is_number, is_record, length_of, make_tuple
 from .operators import binary, choose, compare, fold, logic
 from .optionals import unwrapped
@@ -140,11 +140,7 @@ def refuse_longer_text(scope: Scope, sought: ir.Expr) -> None:
 
 def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
     """`value in container`."""
-    if (
-        isinstance(value, ir.Const)
-        and isinstance(container, ir.Const)
-        and not isinstance(container.value, Stored)
-    ):
+    if isinstance(value, ir.Const) and isinstance(container, ir.Const) and is_fixed(container):
         return fold(scope, operator.contains, container, value)
     if container.type == TEXT:
         refuse_longer_text(scope, value)
