@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from arduboy_sim import Arduboy
-from arduboy_sim.sdk import random
+from arduboy_sim.sdk import Array, random, u8
 
 DRAWS = """
     words = Array(u16, 4)
@@ -73,3 +73,15 @@ def test_sine_and_cosine_at_every_angle(start, first):
     console.tick()
     assert list(console.vars.sines) == [round(256 * math.sin(math.tau * i / 256)) for i in range(256)]
     assert list(console.vars.cosines) == [round(256 * math.cos(math.tau * i / 256)) for i in range(256)]
+
+
+def test_every_order_and_every_choice_is_about_as_likely():
+    random.seed(1)
+    bag, orders, choices = Array(u8, [0, 1, 2]), Counter(), Counter()
+    for _ in range(1200):
+        bag.copy_from([0, 1, 2])
+        random.shuffle(bag)
+        orders[tuple(bag)] += 1
+        choices[random.choice("abcdef")] += 1
+    for counts in (orders, choices):
+        assert len(counts) == 6 and all(160 < count < 240 for count in counts.values())
