@@ -8,7 +8,9 @@ from ...language.types import RomType
 from .. import ir
 from ..loader import Package
 from ..program import Program, reachable_objects
-from . import (
+
+# Importing these registers how each kind of syntax is lowered.
+from . import (  # noqa: F401
     access,
     assignments,
     builtins,
@@ -22,19 +24,6 @@ from . import (
 )
 from .functions import Functions
 
-# Importing these registers how each kind of syntax is lowered.
-_HANDLERS = (
-    access,
-    assignments,
-    builtins,
-    calls,
-    containers,
-    expressions,
-    loops,
-    matching,
-    statements,
-    texts,
-)
 _MOST_SHOWN = 20
 
 
