@@ -12,9 +12,11 @@ CLOUD: Final = load_sprite("cloud.png")
 
 TICKS_PER_HOUR: Final = 32  # a day has 256 hours: the sun rises at 0 and sets at 128
 MORNING: Final = 20
+
 # Darkness, from 0 in full daylight
 DUSK: Final = 2
 NIGHT: Final = 3
+
 BEARING_PER_STRIP: Final = 341  # 65,536 to the turn; a strip of the skyline is two pixels wide
 STARS: Final = 80
 CLOUDS: Final = 5
@@ -47,11 +49,11 @@ def screen_x(bearing: u8, heading: u8) -> i16:
 
 
 def draw_far_hills(heading: u8, horizon: i16) -> None:
-    """Beyond the window there is only a skyline."""
-    bearing: u16 = heading * 256
+    """Beyond the window there is only a skyline. Its two halves are mirror images, so they meet."""
+    bearing: i16 = i8(heading) * 256
     for x in range(0, screen.WIDTH, 2):
-        bearing = u16(bearing - BEARING_PER_STRIP)
-        top: i16 = horizon + 2 - voxels.noise(bearing // 128, 0, 7, 32) // 16
+        bearing = i16(bearing - BEARING_PER_STRIP)
+        top: i16 = horizon + 2 - voxels.noise(abs(bearing // 128), 0, 7, 32) // 16
         screen.fill_rect(x, top, 2, 2 * screen.HEIGHT, Color.WHITE if darkness < DUSK else Color.BLACK)
         screen.fill_rect(x, top, 2, 1, Color.INVERT)
 

@@ -15,7 +15,7 @@ MINER: Final = load_sprite("miner.png", 8, 16)
 TILE: Final = 8
 STEPS_PER_PIXEL: Final = BLOCK // TILE
 FEET_ROW: Final = 44  # where the player stands on the screen, in the slice
-CRACKS: Final = Rom(u8, [0x01, 0x11, 0x33, 0x77])  # stripes on the target, which widen as it is dug
+CRACKS: Final = Rom(u8, [0x11, 0x33, 0x77, 0xFF])  # stripes on the target, which widen as it is dug
 # By darkness: the rows that may be white in even and in odd columns.
 LIGHT: Final = Rom(u8, [0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x55, 0x55, 0x00])
 

@@ -1,4 +1,4 @@
-"""Remakes the GIF of each bundled cart, and the README's budget table. Run it with `make pictures`."""
+"""Remakes the pictures of each bundled cart, and the README's budget table. Run it with `make pictures`."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from arduboy_sim.console.script import read_script
 from arduboy_sim.console.target import Target, bundled_carts
 from arduboy_sim.footprint import CART_ROM_LIMIT, RAM_LIMIT
 from arduboy_sim.machine import TICKS_PER_SECOND
-from arduboy_sim.player.pictures import GifRecorder
+from arduboy_sim.player.pictures import GifRecorder, save_screenshot
 
 FOLDER = Path(__file__).parent
 README = FOLDER.parents[1] / "README.md"
@@ -26,15 +26,30 @@ CLIPS: dict[str, list[tuple[float, float]]] = {
     "asteroids": [(0.5, 2.5), (26, 36)],
     "platformer": [(0.5, 1.8), (4.5, 9.5), (28, 31.5), (56, 59.5)],
     "raycaster": [(0, 10)],
-    "voxel": [(0, 12)],
+    "voxel": [(1.1, 2.4), (7.6, 10.5), (13, 16), (18.3, 20.5), (30, 33.3), (67.5, 69), (70, 72.5)],
+}
+# Single frames of a demo.input: the end of the file's name, and the second.
+STILLS: dict[str, dict[str, float]] = {
+    "voxel": {"slice": 19.5, "first-person": 14, "night": 70.4, "bag": 76},
 }
 
 
-def record(cart: Target, clips: list[tuple[float, float]], path: Path) -> None:
+def switch_on(cart: Target) -> tuple[ChipMode, Playback]:
     assert cart.demo is not None, f"{cart.name} has no demo.input"
     script = read_script(cart.demo)
     chip = ChipMode(load_game(cart), script.seed or 0)
-    playback, gif = Playback(chip, script), GifRecorder(path, SCALE)
+    return chip, Playback(chip, script)
+
+
+def photograph(cart: Target, second: float, path: Path) -> None:
+    chip, playback = switch_on(cart)
+    playback.run(round(second * TICKS_PER_SECOND))
+    save_screenshot(path, chip.picture().tobytes(), SCALE)
+
+
+def record(cart: Target, clips: list[tuple[float, float]], path: Path) -> None:
+    chip, playback = switch_on(cart)
+    gif = GifRecorder(path, SCALE)
     for start, end in clips:
         playback.run(round(start * TICKS_PER_SECOND) - chip.ticks)
         while chip.seconds < end:
@@ -65,6 +80,8 @@ def main() -> None:
         path = FOLDER / f"{cart.name}.gif"
         record(cart, CLIPS[cart.name], path)
         print(f"Wrote {path.name}: {path.stat().st_size // 1000} kB")
+        for name, second in STILLS.get(cart.name, {}).items():
+            photograph(cart, second, FOLDER / f"{cart.name}-{name}.png")
     budget = subprocess.check_output([sys.executable, "-m", "arduboy_sim", "budget", "--json"])
     table = budget_table(json.loads(budget)["targets"])
     text, found = TABLE.subn(table, README.read_text(encoding="utf-8"))

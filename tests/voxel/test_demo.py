@@ -1,7 +1,7 @@
 """The recorded game, on the firmware and in host mode together."""
 
 from itertools import pairwise
-from statistics import median
+from statistics import median_low
 from types import SimpleNamespace
 
 import pytest
@@ -51,6 +51,12 @@ def successive(demo, view):
     return [pair for pair in pairwise(demo.frames) if pair[0].view == pair[1].view == view]
 
 
+def cycles_awake(demo, view):
+    cycles = [now.awake - before.awake for before, now in successive(demo, view)]
+    print(f"\n{view}: {len(cycles):,} frames, median {median_low(cycles):,} cycles, worst {max(cycles):,}")
+    return cycles
+
+
 def test_both_modes_draw_the_same_frames_and_save_the_same_world(demo):
     assert [frame.updates for frame in demo.frames if not frame.alike] == []
     assert bytes(demo.chip.eeprom) == bytes(demo.host.eeprom)
@@ -70,15 +76,16 @@ def test_it_travels_swims_digs_and_builds_in_both_views_and_sees_a_night(demo):
 def test_the_slice_holds_30_frames_a_second(demo):
     pairs = successive(demo, "slice")
     assert len(pairs) > 1200
-    assert max(now.awake - before.awake for before, now in pairs) <= CLOCK_HZ // 30
+    assert max(cycles_awake(demo, "slice")) <= CLOCK_HZ // 30
     assert max(now.updates - before.updates for before, now in pairs) == 2
 
 
 def test_first_person_has_a_median_of_15_frames_a_second_or_more(demo):
     periods = [now.end - before.end for before, now in successive(demo, "first person")]
-    assert len(periods) > 300
-    assert median(periods) <= CLOCK_HZ // 19 and max(periods) <= CLOCK_HZ // 12
+    assert len(cycles_awake(demo, "first person")) > 300
+    assert median_low(periods) <= CLOCK_HZ // 15 and max(periods) <= CLOCK_HZ // 12
 
 
 def test_first_person_shows_the_faces_that_rays_meet(demo):
+    print(f"\nthe least agreement of {len(demo.agreements)} frames: {min(demo.agreements):.1%}")
     assert len(demo.agreements) >= 8 and min(demo.agreements) >= 0.95

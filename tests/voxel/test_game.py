@@ -6,6 +6,7 @@ import pytest
 
 from arduboy_sim.sdk import Block
 from tests.console.carts import play_in_step
+from tests.kernels.canvas import pixels
 from tests.voxel import worlds
 from tests.voxel.worlds import BAG, place_of, saved_edits
 
@@ -175,3 +176,13 @@ def test_random_buttons_trip_no_range_check(seed):
     script = f"seed {seed}\n5 a\n8\n120 a\n123\n" + "124 a b\n126 up\n" * seed
     script += "".join(f"{130 + index * 14} {chance.choice(choices)}\n" for index in range(50))
     assert len({pair.host for pair in play_in_step("voxel", script)}) > 100
+
+
+def test_the_skyline_has_no_gap_all_the_way_round():
+    game = worlds.modules()
+    game.sky.darkness = 3
+    for heading in range(0, 256, 32):
+        game.sky.screen.buffer.fill(0)
+        game.sky.draw_far_hills(heading, 32)
+        tops = pixels(bytes(game.sky.screen.buffer)).argmax(axis=0)
+        assert tops.min() > 0 and abs(tops[1:] - tops[:-1]).max() <= 2
