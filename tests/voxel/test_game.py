@@ -186,3 +186,14 @@ def test_the_skyline_has_no_gap_all_the_way_round():
         game.sky.draw_far_hills(heading, 32)
         tops = pixels(bytes(game.sky.screen.buffer)).argmax(axis=0)
         assert tops.min() > 0 and abs(tops[1:] - tops[:-1]).max() <= 2
+
+
+def test_b_with_an_arrow_digs_a_corridor(console):
+    visit(console, {(100, y, 100): Block.AIR for y in (2, 3)}, (100, 2, 100))
+    console.button("b right", 600)
+    console.tick(60)
+    x, y, _ = place_of(console)
+    dug = saved_edits(console.eeprom)[0]
+    assert x >= 105 and y == 2
+    assert dug.keys() >= {(along, y, 100) for along in range(100, x + 1) for y in (2, 3)}
+    assert {y for _, y, _ in dug} == {2, 3}
