@@ -1,7 +1,7 @@
 import pytest
 
 from arduboy_sim import Arduboy
-from tests.voxel.worlds import begin
+from tests.carts.voxel.worlds import begin
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from arduboy_sim.cart import load_cart
 from arduboy_sim.host.checks import install_checks
 from arduboy_sim.sdk import Block
 
-FOLDER = Path(__file__).parents[2] / "carts" / "voxel"
+FOLDER = Path(__file__).parents[3] / "carts" / "voxel"
 FIRST_FORMAT = Path(__file__).with_name("version_1.eeprom")
 MIDDLE = 8
 # The format of docs/voxel.md

@@ -12,8 +12,8 @@ from arduboy_sim.console.script import open_script
 from arduboy_sim.console.target import resolve_target
 from arduboy_sim.machine import CLOCK_HZ
 from arduboy_sim.sdk import Block
+from tests.carts.voxel.worlds import FOLDER, saved_edits
 from tests.kernels import voxel_models as models
-from tests.voxel.worlds import FOLDER, saved_edits
 
 
 @pytest.fixture(scope="module")

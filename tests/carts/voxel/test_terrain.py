@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arduboy_sim.sdk import Block
-from tests.voxel.worlds import modules
+from tests.carts.voxel.worlds import modules
 
 SEED = 1234
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from arduboy_sim.sdk import Block
-from tests.voxel import worlds
-from tests.voxel.worlds import MIDDLE, RECORDS, block_at, change, generated, records_for, saved_edits
+from tests.carts.voxel import worlds
+from tests.carts.voxel.worlds import MIDDLE, RECORDS, block_at, change, generated, records_for, saved_edits
 
 # Both sides of chunk borders and of the wrap, and chunks that differ only in their high bits.
 PLACES = st.sampled_from([0, 15, 16, 4096, 32768, 65535])

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from arduboy_sim.sdk import Block
+from tests.carts.voxel import worlds
+from tests.carts.voxel.worlds import BAG, place_of, saved_edits
 from tests.console.carts import play_in_step
 from tests.kernels.canvas import pixels
-from tests.voxel import worlds
-from tests.voxel.worlds import BAG, place_of, saved_edits
 
 FLOOR = {(x, 50, z): Block.BRICK for x in range(94, 107) for z in range(98, 103)}
 
