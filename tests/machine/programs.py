@@ -73,7 +73,7 @@ def straight_code(random, length):
 def fused_sequences():
     """The runs of instructions that the interpreter has one handler for."""
     rows = re.findall(r"X\(([^)]+,[^)]+)\)", (CORE / "cpu" / "sequences.h").read_text())
-    return [[part for part in row.split(", ") if part != "_"] for row in rows]
+    return [row.split(", ") for row in rows]
 
 
 def sequence_code(random, parts):
@@ -81,19 +81,23 @@ def sequence_code(random, parts):
     label = f"after{random.getrandbits(48)}"
     special = {
         "IN_SREG": "in r4,SREG", "OUT_SREG": "out SREG,r4", "IN_SP": "in r5,SPL", "OUT_SPL": "out SPL,r24",
-        "OUT_SPH": "out SPH,r25", "IN_SPSR": "in r6,SPSR", "OUT_SPDR": "out SPDR,r7", "RET": "ret",
-        "CALL": "call leaf", "RCALL": "rcall here+1", "JMP": f"jmp {label}",
+        "OUT_SPH": "out SPH,r25", "IN_SPSR": "in r6,SPSR", "IN_SPDR": "in r6,SPDR", "OUT_SPDR": "out SPDR,r7",
+        "IN_TCNT0": "in r9,TCNT0", "SBIS_TIFR0": "sbis TIFR0,1", "RET": "ret", "CLI": "cli", "SEI": "sei",
         "LPM": "lpm r8,Z", "LPM_INC": "lpm r8,Z+",
         **{name: f"{BRANCHES.get(name, name.lower())}{',' if name in BRANCHES else ' '}{label}"
-           for name in [*BRANCHES, "BREQ", "BRNE", "RJMP"]},
+           for name in [*BRANCHES, "BREQ", "BRNE"]},
     }  # fmt: skip
 
-    def part_code(part):
+    def part_code(before, part):
         name, _, mode = part.lower().partition("_")
+        if name in ("rjmp", "jmp", "rcall", "call"):  # a sequence follows a jump, unless it may be skipped
+            landing = f"{label}_{random.getrandbits(32)}"
+            skippable = before.lower().partition("_")[0] in SKIPS
+            return f"{name} {label}" if skippable else f"{name} {landing}; inc r3; {landing}:"
         return special.get(part) or instruction(random, name, {"inc": r".\+", "dec": "-."}.get(mode, ""))
 
     returns = f"ldi r16,{label}; push r16; ldi r16,{label}>>8; push r16;" * (parts.count("POP") + 1)
-    body = ";".join(map(part_code, parts))
+    body = ";".join(map(part_code, ["", *parts], parts))
     if "RET" in parts:
         returns += "push r16;" * (parts.count("POP") % 2)
     stack = "ldi r25,0x0A; ldi r24,0xC0; out SPH,r25; out SPL,r24;"

@@ -3,7 +3,7 @@
 from tests.machine import fuzz
 
 # With the whole list, the sanitizers take most of a minute to compile the interpreter.
-FEW_SEQUENCES = "-DSEQUENCES(X)=X(LDI, STS, _, _, _, _) X(LDI, OUT_SPDR, LDI, _, _, _)"
+FEW_SEQUENCES = "-DSEQUENCES(X)=X(LDI, STS) X(LDI, OUT_SPDR, LDI) X(SBRS, RJMP, RCALL, PUSH)"
 
 
 def test_random_flash_bus_traffic_and_snapshots_harm_nothing(tmp_path):
