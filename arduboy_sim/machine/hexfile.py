@@ -4,6 +4,7 @@ import io
 
 from ..errors import InputError
 from .firmware import ERASED, FLASH_SIZE, Firmware
+from .startup import find_foreign_stack
 
 _BOOT_SECTION = 0x7000
 _BOOTLOADER_STARTS = (0x7000, 0x7400, 0x7800, 0x7C00, 0x7E00)
@@ -30,6 +31,10 @@ def decode_hex(content: bytes, name: str) -> Firmware:
             f"past the ATmega32u4's {FLASH_SIZE:,} bytes of flash"
         )
     whole: bytes = image.tobinstr(start=0)
+    if (top := find_foreign_stack(whole)) is not None:
+        raise InputError(
+            f"{name} is not for an Arduboy: it is built for a chip whose RAM ends at {top:#x}, not 0xaff"
+        )
     for start in _BOOTLOADER_STARTS:
         if _bootloader_at(whole, start):
             program = image[:start]

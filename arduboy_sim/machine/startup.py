@@ -1,10 +1,26 @@
-"""Finds where static data ends in a bare flash image, by reading avr-gcc's start-up loops."""
+"""What avr-gcc's start-up code tells of a bare flash image: where its static data ends, and its chip."""
 
 import re
 
 # Both loops (copy .data, clear .bss) close with: st X+, rN; cpi r26, lo8(end); cpc r27, rHIGH; brne.
 _LOOP_END = re.compile(rb"[\x0d\x1d]\x92([\xa0-\xaf][\x30-\x3f])([\xb0-\xbf])\x07[\xd9\xe1\xc9]\xf7")
 _LOOP_REACH = 32  # bytes before that, in which `ldi rHIGH, hi8(end)` stands
+# It opens with: clr r1; out SREG, r1; ldi r28, lo8(top); ldi r29, hi8(top), if the chip has SPH; out SP.
+_STACK_SETUP = re.compile(
+    rb"\x11\x24\x1f\xbe([\xc0-\xcf][\xe0-\xef])(?:([\xd0-\xdf][\xe0-\xef])\xde\xbf)?\xcd\xbf"
+)
+_OUR_VECTORS = re.compile(rb"(?:\x0c\x94..|.[\xc0-\xcf]\0\0){43}", re.DOTALL)
+_OUR_STACK_TOP = 0xAFF
+
+
+def find_foreign_stack(flash: bytes) -> int | None:
+    """Where the stack starts, if that and the vector table show the image to be for another chip."""
+    setup = _STACK_SETUP.search(flash)
+    if not setup:
+        return None
+    top = _constant(setup[2] or b"\0\0") << 8 | _constant(setup[1])
+    ours = top == _OUR_STACK_TOP or (top < _OUR_STACK_TOP and _OUR_VECTORS.match(flash))
+    return None if ours else top
 
 
 def find_static_end(flash: bytes) -> int | None:

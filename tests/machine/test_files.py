@@ -10,7 +10,7 @@ import pytest
 
 from arduboy_sim.errors import InputError
 from arduboy_sim.machine import Machine, encode_hex, encode_package, load_firmware
-from tests.footprint.programs import build
+from tests.footprint.programs import build, to_hex
 from tests.machine.assembler import assemble, read
 
 FLASH = assemble("ldi r20,42; inc r20;" * 20 + "halt")
@@ -176,3 +176,17 @@ def test_damage_anywhere_gives_firmware_or_a_refusal(load, tmp_path):
                 Machine(load(name, damaged)).run_cycles(1_000)
                 refused -= 1
     assert 100 < refused < 180
+
+
+@pytest.mark.parametrize(
+    ("chip", "top"), [("atmega328p", 0x8FF), ("atmega2560", 0x21FF), ("attiny85", 0x25F), ("attiny13", 0x9F)]
+)
+def test_a_hex_for_another_chip_is_refused(tmp_path, chip, top):
+    with pytest.raises(InputError, match=f"not for an Arduboy.*{top:#x}"):
+        load_firmware(to_hex(build(tmp_path, "game.c", "int main(void) {}", chip=chip)))
+
+
+@pytest.mark.parametrize("options", [[], ["-mrelax"]])
+def test_a_hex_for_our_chip_may_start_its_stack_lower(tmp_path, options):
+    path = to_hex(build(tmp_path, "game.c", "int main(void) {}", "-Wl,--defsym=__stack=0x8008FF", *options))
+    assert assemble("ldi r28,0xFF; ldi r29,8") in load_firmware(path).flash
