@@ -116,7 +116,7 @@ void state_restored(Machine *m) {
     speaker_restored(m);
     timers_restored(m);
     ports_restored(m);
-    spi_plan(m);
+    spi_restored(m);
     adc_request(m);
     eeprom_request(m);
     watchdog_plan(m);

@@ -27,6 +27,11 @@ void spi_reset(Machine *m) {
     spi_plan(m);
 }
 
+void spi_restored(Machine *m) {
+    m->spi.flags_seen &= SPIF | WCOL;
+    spi_plan(m);
+}
+
 void spi_plan(Machine *m) {
     Spi *spi = &m->spi;
     bool interrupts = m->data[SPCR] & SPIE, pixels = oled_listens(m) && m->data[PORTD] & OLED_DC;

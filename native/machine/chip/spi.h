@@ -51,6 +51,7 @@ ALWAYS_INLINE void spi_start(Spi *spi, uint8_t *status, uint64_t now, uint8_t by
 }
 
 void spi_reset(Machine *m);
+void spi_restored(Machine *m);
 
 /* Hands over the bytes that are complete by `cycle`. */
 void spi_sync(Machine *m, uint64_t cycle);
