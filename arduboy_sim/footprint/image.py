@@ -142,8 +142,10 @@ class Image:
 
 
 def _names_code(symbol: Symbol) -> bool:
-    """False of the linker's own marks, such as `__ctors_end`."""
-    return not symbol.name.endswith(("_start", "_end", "_etext")) and not symbol.name.startswith(".")
+    """False of the linker's own marks, such as `__ctors_end`, and of the assembler's."""
+    return not symbol.name.endswith(("_start", "_end", "_etext")) and not symbol.name.startswith(
+        (".", "L0\x01")
+    )
 
 
 def _spans(labels: list[Label], address: int) -> Iterator[Span]:

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from .effects import STRAIGHT, apply
 from .instructions import Code, Instruction
-from .state import CARRY, State, Value
+from .state import CARRY, ZERO, State, Value
 
 _LONGEST_DISPATCH = 32  # instructions; a shared prologue, which also ends in IJMP, has 27
 _LONGEST_RUN = 4
@@ -42,6 +42,11 @@ def split_on_index(code: Code, address: int, state: State) -> Iterator[tuple[int
     compares = [first, *_run_of(code, address + 2, ("cpc",))]
     following = address + 2 * len(compares) + 2
     branch = code[following - 2]
+    takes_equal = branch.op == "brbs" and branch.d == ZERO and branch.k == code[following].k
+    if takes_equal:  # `breq` and `brcs` to one place: index <= last
+        branch, following = code[following], following + 2
+        if branch.op != "brbs" or not runs_into_indirect_jump(code, branch.k):
+            return
     if branch.op not in ("brbs", "brbc") or branch.d != CARRY:
         return
     carried, clear = (branch.k, following) if branch.op == "brbs" else (following, branch.k)
@@ -53,7 +58,7 @@ def split_on_index(code: Code, address: int, state: State) -> Iterator[tuple[int
         if first.op == "sbiw":
             index.insert(1, first.d + 1)
             limit.insert(1, 0)
-        length = _number(limit)
+        length = _number(limit) + takes_equal
     elif len(others) == len(compares) and runs_into_indirect_jump(code, clear):  # last >= index
         inside, outside, index, others = clear, carried, others, index
         length = _number([state.registers[register] for register in others]) + 1
