@@ -130,3 +130,10 @@ def test_a_select_line_that_is_merely_left_low_selects_nothing():
 def test_more_data_than_the_chip_holds_is_refused():
     with pytest.raises(InputError, match="16 MiB"):
         Machine(Firmware(b"\0\0", fx_data=bytes(2**24), fx_save=b"\0"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_pixels_that_look_like_a_read_are_not_a_wish_for_data():
+    machine = Machine(Firmware(assemble(f"{OLED_ON} cbi PORTD,1; {send(3, 0, 0, 0, 0, 0)} halt")))
+    machine.run_ticks(1)
+    assert machine.screen_ram[0] == 3

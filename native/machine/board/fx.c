@@ -114,11 +114,13 @@ bool fx_streaming(const Fx *fx) {
     return fx->bus.selecting_pins && fx->bus.position > HEADER && fx_ignores_input(fx);
 }
 
-static uint8_t read_next(Fx *fx) {
+static uint8_t read_next(Machine *m) {
+    Fx *fx = &m->fx;
     unsigned address = fx->bus.address;
     const uint8_t *sector = fx->sectors[address / FX_SECTOR];
     fx->bus.address = (address + 1) % FX_SIZE;
-    fx->read_blank |= !sector && !fx->writes;
+    /* With the display listening too, the read may be only pixels that looked like a command. */
+    fx->read_blank |= !sector && !fx->writes && m->data[PORTD] & OLED_CS;
     return sector ? sector[address % FX_SECTOR] : 0xFF;
 }
 
@@ -142,7 +144,7 @@ uint8_t fx_exchange(Machine *m, uint8_t byte, uint64_t cycle) {
         return bus->command == READ_JEDEC_ID ? JEDEC_ID[position - 1] : 0;
     }
     if (bus->command == READ_DATA || (bus->command == FAST_READ && position > HEADER))
-        return read_next(&m->fx);
+        return read_next(m);
     if (bus->command == PAGE_PROGRAM) {
         bus->page[bus->address % FX_PAGE] = byte;
         bus->address = bus->address / FX_PAGE * FX_PAGE + (bus->address + 1) % FX_PAGE;
