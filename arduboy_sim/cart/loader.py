@@ -5,8 +5,9 @@ import inspect
 import itertools
 import sys
 import traceback
+import weakref
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
@@ -30,7 +31,8 @@ class Package:
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, Source] = {}
         self._prefix = f"_arduboy_cart_{next(_serial)}"
-        self._builtins = {**vars(builtins), "__import__": self._import}
+        # Weakly, since `typing` caches a cart's classes, which would keep all of this alive.
+        self._builtins = {**vars(builtins), "__import__": partial(Package._import, weakref.proxy(self))}
         self._root = ModuleType(self._prefix)
 
     def own_modules(self) -> dict[str, ModuleType]:

@@ -1,8 +1,10 @@
 """Turns a target into something that can run: reads firmware, or loads and compiles a cart."""
 
 import warnings
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from arduboy_sim.console.buttons import BUTTONS
 from arduboy_sim.console.target import StrPath, Target
@@ -12,6 +14,8 @@ from arduboy_sim.machine import Firmware, load_firmware
 if TYPE_CHECKING:
     from arduboy_sim.cart import Cart
     from arduboy_sim.compiler import Build
+
+_IN_USE: WeakValueDictionary[Hashable, "CartGame"] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -97,3 +101,14 @@ def load_game(target: Target, fx: StrPath | None = None) -> Game:
 
         require_fit(target.name, game.build.elf, game.build.items, game.saves)
     return game
+
+
+def shared(game: Game) -> Game:
+    """An equal game that is in use already, or else this one. Only for the chip: host mode changes a cart.
+
+    A loaded cart takes several times the memory of a machine, and on the chip it is only read.
+    """
+    if not isinstance(game, CartGame) or game.firmware.fx_data:
+        return game
+    texts = tuple(source.text for source in game.cart.program.package.sources.values())
+    return _IN_USE.setdefault((game.target, game.build.elf, texts), game)

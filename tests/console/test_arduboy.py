@@ -1,9 +1,11 @@
 """The Python API, over both modes."""
 
 import copy
+import gc
 import multiprocessing
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -160,3 +162,11 @@ def test_faults_are_listed_or_raised(tmp_path):
 def test_importing_the_package_loads_no_extension():
     code = "import sys, arduboy_sim; print(sorted(m for m in sys.modules if m.startswith('arduboy_sim.')))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['arduboy_sim.errors']\n"
+
+
+def test_a_cart_is_freed_with_its_last_console():
+    console = Arduboy(PROBE, host=True)
+    package = weakref.ref(console._mode.game.cart.program.package)
+    del console
+    gc.collect()
+    assert package() is None

@@ -78,6 +78,9 @@ def test_references_parts_and_constants(host):
     assert variables.last_marks == second.marks == [0, 9]
     assert (variables.unused, variables.score, variables.state.score) == ([7, 8], 1, 1)
 
+    variables.unused[0] = 1
+    assert (variables.unused[0], Arduboy(SAMPLES / "references", host=host).vars.unused[0]) == (1, 7)
+
     variables.row, second.level = variables.SHORT, None
     console.next_frame()
     assert console.screen.ndarray.sum() == 2

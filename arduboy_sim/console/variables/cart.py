@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -48,8 +48,8 @@ def cart_variables(game: CartGame, ram: memoryview | None) -> Fields:
         for key in program.package.sources[module].globals if module in program.package.sources else ():
             place: Place
             if variable := program.variables.get(f"{module}.{key}"):
-                # What compiled code never touches is not in the firmware, and stays on the host.
-                place = (chip and chip.place(variable)) or _host_place(variable)
+                # What compiled code never touches is not in the firmware, so the console gets a copy.
+                place = (chip and chip.place(variable)) or _host_place(variable, copied=chip is not None)
             elif key in namespace:
                 place = Constant(key, namespace[key])
             else:
@@ -97,11 +97,12 @@ class _Coded:
         memory[:] = self.type.encode(self.type.checked(value, "this variable")).to_bytes(self.size, "little")
 
 
-def _host_place(variable: Variable) -> Place:
+def _host_place(variable: Variable, copied: bool) -> Place:
+    value = variable.namespace[variable.key]
     if not isinstance(variable.type, PlaceType):
-        return _HostGlobal(variable)
-    stored = variable.namespace[variable.key]
-    return Stored(_layout(variable.type, HOST, partial(_HostReference, stored._block_)), stored._view_)
+        return _HostGlobal(replace(variable, namespace={variable.key: value}) if copied else variable)
+    memory = memoryview(bytearray(value._view_)) if copied else value._view_
+    return Stored(_layout(variable.type, HOST, partial(_HostReference, value._block_)), memory)
 
 
 class _HostGlobal(NamedTuple):
