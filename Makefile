@@ -40,6 +40,7 @@ WITH_TOOLS := $(filter test lint,$(MAKECMDGOALS))$(wildcard .venv/tools)
 .venv/built: pyproject.toml setup.py $(EXTENSION_SOURCES) | $(BIN)/pip
 	@echo 'Installing into .venv and building the emulator. This takes about a minute.'
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(WITH_TOOLS),[dev])'
+	@$(BIN)/python -m compileall -q arduboy_sim
 	@touch $@ $(if $(WITH_TOOLS),.venv/tools)
 
 .venv/tools: | .venv/built
