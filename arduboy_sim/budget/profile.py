@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ..console.game import Game
-from ..errors import GameFaultError, OverBudgetError
+from ..errors import GameFaultError, InputError, OverBudgetError
 from ..footprint import Image, Label, Line, game_line
 from ..machine import Call, Profile
 from .frames import FrameStats, FrameTime
@@ -55,7 +55,7 @@ def profile_run(game: Game, plan: Plan) -> RunProfile:
     frames = first.finish()
     if not frames.times:
         why = first.faults[-1] if first.faults else "try more --seconds, or an --input"
-        raise GameFaultError(
+        raise (GameFaultError if first.faults else InputError)(
             f"{name} drew no frame after its start-up, so there is nothing to profile: {why}"
         )
     worst = frames.longest

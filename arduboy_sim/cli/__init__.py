@@ -1,5 +1,6 @@
 """The `arduboy-sim` command. Each module here holds the subcommand of its name, and is imported when used."""
 
+import errno
 import gc
 import importlib
 import io
@@ -11,11 +12,12 @@ from typing import Any
 
 import click
 
-from arduboy_sim.errors import ArduboyError, ArduboyWarning
+from arduboy_sim.errors import ArduboyError, ArduboyWarning, InputError
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # Imports and the compiler make many objects and little garbage. Collecting seldom saves a fifth of start-up.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals; click would give 1
 
 
 def _report(kind: str, colour: str, message: object) -> None:
@@ -43,6 +45,17 @@ class _Commands(click.Group):
             except ArduboyError as error:
                 _report("error", "red", error)
                 ctx.exit(error.exit_status)
+            except KeyboardInterrupt:
+                ctx.exit(_INTERRUPTED)
+            except BrokenPipeError:
+                sys.stdout = io.StringIO()  # or Python would flush it again on the way out
+                ctx.exit(_PIPE_CLOSED)
+            except OSError as error:
+                if error.errno != errno.ENOSPC:
+                    raise
+                sys.stdout = io.StringIO()
+                _report("error", "red", f"the output cannot be written: {error.strerror}")
+                ctx.exit(InputError.exit_status)
 
 
 @click.group(cls=_Commands, name="arduboy-sim", context_settings={"help_option_names": ["-h", "--help"]})

@@ -57,9 +57,9 @@ def run(
         raise click.UsageError("--watch needs a window, so it cannot go with --headless")
     ticks = None if seconds is None else round(seconds * TICKS_PER_SECOND)
     options = Options(resolve_target(target, scene), ticks=ticks, **chosen)
-    _refuse_clashes(options, script_file)
 
     def scripted(script_file: Path | None, default_seed: int) -> Options:
+        _refuse_clashes(options, script_file)
         script = None if script_file is None else read_script(script_file)
         seeds = (seed, script and script.seed, default_seed if script is None else 0)
         return replace(options, script=script, seed=next(seed for seed in seeds if isinstance(seed, int)))
@@ -91,9 +91,7 @@ def _refuse_clashes(options: Options, script_file: Path | None) -> None:
     for path, suffix in ((options.screenshot, ".png"), (options.gif, ".gif")):
         if path is not None and path.suffix.lower() != suffix:
             raise InputError(f"{path}: this picture's name must end in {suffix}")
-    inputs = (options.target.path, options.target.scene, options.fx, script_file, options.save)
-    if (path := options.input_recording) and path.resolve() in [file.resolve() for file in inputs if file]:
-        raise InputError(f"{path}: this run reads that file, so it cannot record to it")
+    options.spare([options.target.path, options.target.scene, options.fx, script_file, options.save])
 
 
 def _play_in_terminal(options: Options, show: bool) -> None:

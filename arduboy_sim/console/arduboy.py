@@ -102,7 +102,7 @@ class Arduboy:
     def reset(self) -> None:
         """Switches off and on. EEPROM and the FX save are kept."""
         self._mode.reset()
-        self._vars = None
+        self._renew_vars()
         self._forget_audio()
 
     def save_state(self) -> bytes:
@@ -111,7 +111,7 @@ class Arduboy:
 
     def load_state(self, snapshot: bytes) -> None:
         self._chip("snapshots").load_state(snapshot)
-        self._vars = None
+        self._renew_vars()
         self._forget_audio()
 
     def close(self) -> None:
@@ -207,6 +207,13 @@ class Arduboy:
         yield
         if self._save is not None:
             self._save.flush()
+
+    def _renew_vars(self) -> None:
+        """Views of the chip's memory stay live, so at power-on they need its start-up run."""
+        if not isinstance(self._mode, ChipMode):
+            self._vars = None
+        elif self._vars is not None:
+            self._mode.run_start_up()
 
     def _forget_audio(self) -> None:
         self._audio, self._audio_since = b"", self._mode.seconds

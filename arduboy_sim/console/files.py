@@ -19,6 +19,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as file:
                 yield file
             return
+        if final.exists() and not os.access(final, os.W_OK):
+            raise InputError(f"{path}: this file is write-protected")
         final.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             yield file

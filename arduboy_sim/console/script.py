@@ -50,6 +50,7 @@ class Script:
 def open_script(script: str | os.PathLike[str]) -> Script:
     """A string is the script's text if it has a line break or reads as a line, and else names its file."""
     if isinstance(script, str) and not os.path.isfile(script):
+        script = script.removeprefix("\ufeff")
         line = script.partition("#")[0].strip()
         if "\n" in script or not line or _LINE.fullmatch(line):
             return parse_script(script)

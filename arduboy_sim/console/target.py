@@ -61,6 +61,12 @@ def resolve_target(target: StrPath, scene: StrPath | None = None) -> Target:
 
 
 def _cart_file(path: Path) -> Path:
+    try:
+        (path / "cart.py").stat()
+    except PermissionError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (OSError, ValueError):
+        pass
     if os.path.isfile(path / "cart.py"):
         return path / "cart.py"
     if path.suffix.lower() == ".py" and os.path.isfile(path):

@@ -2,12 +2,13 @@
 
 import sys
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from arduboy_sim.console.chip import ChipMode
 from arduboy_sim.console.files import write_file
-from arduboy_sim.console.game import load_game
+from arduboy_sim.console.game import CartGame, load_game
 from arduboy_sim.console.playback import Playback
 from arduboy_sim.console.saves import SaveFile, default_save
 from arduboy_sim.console.script import Script
@@ -35,6 +36,13 @@ class Options:
     input_recording: Path | None = None
     scale: int | None = None
 
+    def spare(self, inputs: Iterable[Path | None]) -> None:
+        """Refuses to write over any of these files."""
+        read = [path.resolve() for path in inputs if path]
+        for path in (self.screenshot, self.gif, self.input_recording):
+            if path and path.resolve() in read:
+                raise InputError(f"{path}: this run reads that file, so it cannot write to it")
+
 
 class Session:
     """From one power-on. Closing it writes whatever is still to be written."""
@@ -42,6 +50,8 @@ class Session:
     def __init__(self, options: Options) -> None:
         self.options = options
         game = load_game(options.target, options.fx)
+        if isinstance(game, CartGame):
+            options.spare(game.cart.sdk.files.read_paths)
         for note in game.notes if options.target.scene else []:
             print(note, file=sys.stderr)
         self.mode = power_on(game, options.seed, host=options.host, strict=options.strict)

@@ -269,7 +269,7 @@ class Player:
 
     def _chip(self) -> ChipMode:
         if self._session is None or not isinstance(self._session.mode, ChipMode):
-            raise InputError("Only a game that runs on the chip has snapshots")
+            raise InputError("A quick save needs a game that is running, and not in host mode")
         return self._session.mode
 
     def _state_file(self) -> Path | None:

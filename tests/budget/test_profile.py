@@ -61,4 +61,4 @@ def test_a_bare_hex_is_profiled_by_address(game):
 def test_without_frames_there_is_nothing_to_profile(game):
     result = command("profile", game, "--seconds", 0)
     assert "nothing to profile" in result.stderr
-    assert result.exit_code == 1
+    assert result.exit_code == 2

@@ -74,7 +74,7 @@ def test_a_fault_is_one_warning_or_with_strict_the_end(tmp_path):
         (["run", PROBE, "--headless", "--fx", "gone.bin"], "gone.bin"),
         (["run", PROBE, "--headless", "--screenshot", PROBE / "cart.py"], "must end in .png"),
         (["run", PROBE, "--headless", "--record", PROBE / "cart.py" / "x.gif"], "cannot be written"),
-        (["run", PROBE, "--headless", "--record-input", PROBE / "cart.py"], "cannot record"),
+        (["run", PROBE, "--headless", "--record-input", PROBE / "cart.py"], "cannot write to it"),
         (["run", PROBE, "--headless", "--save", PROBE / "cart.py"], "damaged"),
         (["build", PROBE, "-o", "probe.bin"], "must end in one of"),
     ],
@@ -104,3 +104,26 @@ def test_build_writes_c_or_by_default_a_hex(tmp_path, monkeypatch):
 def test_list_names_each_bundled_cart():
     names = [line.split()[0] for line in command("list").stdout.splitlines() if line[0] != " "]
     assert names == [cart.name for cart in bundled_carts()]
+
+
+def test_a_run_never_writes_over_what_it_reads(tmp_path):
+    assert command("new", tmp_path / "cat").exit_code == 0
+    for option, name in (("--screenshot", "cat.png"), ("--record-input", "demo.input")):
+        path = tmp_path / "cat" / name
+        before = path.read_bytes()
+        result = command("run", tmp_path / "cat", "--headless", option, path)
+        assert (result.exit_code, path.read_bytes()) == (2, before)
+        assert "this run reads that file" in result.stderr
+
+
+def test_a_closed_pipe_and_a_full_disk_are_not_faults_of_the_game():
+    def status(output):
+        arguments = [sys.executable, "-m", "arduboy_sim", "budget", PROBE, "--seconds", "0.1"]
+        result = subprocess.run(arguments, stdout=output, stderr=subprocess.PIPE, text=True)
+        return result.returncode, result.stderr
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe, open("/dev/full", "wb") as disk:
+        assert status(pipe) == (141, "")
+        assert status(disk) == (2, "error: the output cannot be written: No space left on device\n")

@@ -37,6 +37,16 @@ def test_variables_have_their_first_values_before_the_first_tick(host):
     assert console.screen.ram == untouched.screen.ram and console.vars.trail.seen == untouched.vars.trail.seen
 
 
+def test_a_view_of_the_chip_stays_live_through_a_reset():
+    console = Arduboy(PROBE)
+    variables = console.vars
+    console.tick(5)
+    console.reset()
+    variables.debt = 5
+    console.play("3")
+    assert variables.debt == 8
+
+
 def test_an_elf_has_its_first_values_before_the_first_tick(tmp_path):
     console = Arduboy(build_sketch(tmp_path, "-gdwarf-2"))
     assert (console.vars.debt, console.vars.main.turns, console.ticks) == (-70_000, 0, 0)

@@ -14,8 +14,13 @@ _PIPE_WIDTH = 160  # a log or a pipe has no edge to wrap at
 _IN_ASCII = str.maketrans("█░·…", "#.-~")
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1, which means over budget
+
+
 def print_blocks(blocks: Iterable[Block]) -> None:
-    console = Console(highlight=False)
+    console = _Console(highlight=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
     for n, block in enumerate(blocks):

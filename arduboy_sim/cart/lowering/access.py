@@ -176,8 +176,10 @@ def _slice(scope: Scope, base: ir.Expr, node: ast.Slice) -> ir.Expr:
     known: list[Any] = [base, *(each or constant(None) for each in (start, stop, step))]
     if all(isinstance(each, ir.Const) for each in known):
         return fold(scope, lambda whole, *bounds: whole[slice(*bounds)], *known)
-    if step or base.type != TEXT:
+    if base.type != TEXT:
         scope.refuse(REFUSED["Slice"], node)
+    if step:
+        scope.refuse("a slice of a str has no step on the chip; loop over the indexes", node)
     return slice_of(scope, base, start, stop)
 
 

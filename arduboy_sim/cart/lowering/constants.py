@@ -67,6 +67,8 @@ def _why_static(value: Any, type_: Type) -> str:
         return LISTS
     if dataclasses.is_dataclass(value):
         return f"a dataclass exists only while the cart is built; derive {type_} from RomStruct or Struct"
+    if isinstance(value, set | frozenset):
+        return "a set has no order, and is only for `in`; use a tuple, or sorted()"
     if isinstance(value, dict):
         return "a dict of constants can be read, but not passed or chosen; look in each dict, or merge them"
     return f"this {type_} exists only while the cart is built; keep its data in a Struct, an Array or a Rom"

@@ -63,7 +63,7 @@ def piece(scope: Scope, value: ir.Expr, specification: str = "") -> ir.Piece:
     if parts is None or (parts["grouped"] and (parts["zero"] or parts["align"] == "=")):
         scope.refuse(
             f"the chip cannot format `{specification}`; it knows fill, alignment, sign, a width up to 99, "
-            "`,` and the types d, x, X, o, b, c and s"
+            "`,` (but not with zeros in front) and the types d, x, X, o, b, c and s"
         )
     fold(scope, format, constant(0 if numeric else ""), constant(specification))
     style = parts["style"] or "d"
@@ -99,7 +99,7 @@ def slice_of(scope: Scope, text: ir.Expr, start: ir.Expr | None, stop: ir.Expr |
 def replaced(scope: Scope, text: ir.Expr, old: ir.Expr, new: ir.Expr, /) -> ir.Expr:
     if not (isinstance(old, ir.Const) and isinstance(old.value, str) and old.value):
         scope.refuse(
-            'replace() looks for a constant on the chip, as in line.replace("@", name)', node_of(old)
+            'replace() looks for a constant that is not empty, as in line.replace("@", name)', node_of(old)
         )
     parts = (convert(scope, each, TEXT, "the text") for each in (text, old, new))
     result = ir.Replace(TEXT, [ir.Piece(each) for each in parts])
