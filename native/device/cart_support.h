@@ -60,6 +60,37 @@ PY_PURE int16_t py_modulo_i16(int16_t a, int16_t b);
 PY_PURE int32_t py_divide_i32(int32_t a, int32_t b);
 PY_PURE int32_t py_modulo_i32(int32_t a, int32_t b);
 
+/* For two numbers that no one type holds. Each gives the low 32 bits of what Python does. */
+PY_INLINE uint32_t py_min_i32_u32(int32_t a, uint32_t b) {
+    return a < 0 ? (uint32_t)a : py_min_u32(a, b);
+}
+PY_INLINE uint32_t py_max_i32_u32(int32_t a, uint32_t b) {
+    return a < 0 ? b : py_max_u32(a, b);
+}
+PY_INLINE uint32_t py_min_u32_i32(uint32_t a, int32_t b) {
+    return py_min_i32_u32(b, a);
+}
+PY_INLINE uint32_t py_max_u32_i32(uint32_t a, int32_t b) {
+    return py_max_i32_u32(b, a);
+}
+PY_INLINE uint32_t py_divide_i32_u32(int32_t a, uint32_t b) {
+    uint32_t flip = a < 0 ? -1 : 0; /* a // b is ~(~a // b) */
+    return ((a ^ flip) / b) ^ flip;
+}
+PY_INLINE uint32_t py_modulo_i32_u32(int32_t a, uint32_t b) {
+    uint32_t rest = (uint32_t)(a < 0 ? ~a : a) % b;
+    return a < 0 ? b - 1 - rest : rest;
+}
+PY_INLINE uint32_t py_divide_u32_i32(uint32_t a, int32_t b) {
+    bool flips = b < 0 && a; /* a // b is ~((a - 1) // -b) */
+    uint32_t quotient = (a - flips) / py_abs_i32(b);
+    return flips ? ~quotient : quotient;
+}
+PY_INLINE uint32_t py_modulo_u32_i32(uint32_t a, int32_t b) {
+    uint32_t rest = a % py_abs_i32(b);
+    return b < 0 && rest ? rest + b : rest;
+}
+
 /* Whether a pointer is to a scratch object, or to a part of it. */
 #define PY_LIES_IN(pointer, memory) ((uint16_t)(pointer) - (uint16_t)(memory) < sizeof(memory))
 

@@ -42,13 +42,18 @@ def assert_modes_agree(folder, loops):
 
 
 def test_two_numbers(tmp_path):
-    loops = []
-    for left, right in product(TYPES, repeat=2):
-        expressions = ["a - b", "a * b", "a & b", "a < b"]
-        if U32 not in (left, right) or not (left.signed or right.signed):  # or else no one type holds both
-            expressions += ["a // (b or 3)", "a % (b or 3)", "min(a, b)"]
-        loops.append((f"for a in {left}s:\n        for b in {right}s:", expressions))
-    assert_modes_agree(tmp_path, loops)
+    expressions = [
+        "a - b",
+        "a * b",
+        "a & b",
+        "a < b",
+        "a // (b or 3)",
+        "a % (b or 3)",
+        "min(a, b)",
+        "max(a, b)",
+    ]
+    heading = "for a in {}s:\n        for b in {}s:"
+    assert_modes_agree(tmp_path, [(heading.format(*pair), expressions) for pair in product(TYPES, repeat=2)])
 
 
 def test_one_number(tmp_path):

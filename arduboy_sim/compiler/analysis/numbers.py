@@ -19,24 +19,17 @@ from .tables import Tables
 from .widths import TooWideError, choose_widths
 
 _SIGNED, _NATURAL = replace(I32, inferred=True), replace(U32, inferred=True)
-_TRIES = (
-    (2**63, U32, _NATURAL),
-    (2**63, U32, _SIGNED),
-    (2**31, I32, _SIGNED),
-    (2**31, I16, _SIGNED),
-    (0, I16, _SIGNED),
-)
-"""The largest sum that is taken exactly, the type of a local that `for` loops take further, and the type of
-a value that may pass 32 bits but is never negative."""
+_TRIES = ((2**63, U32), (2**31, I32), (2**31, I16), (0, I16))
+"""The largest sum that is taken exactly, and the type of a local that `for` loops take further."""
 
 
 def settle_numbers(function: ir.Function, tables: Tables) -> list[str]:
     """Returns warnings."""
     refusals = []
-    for largest_sum, widest, natural in _TRIES:
+    for largest_sum, widest in _TRIES:
         typed: dict[ir.Local, bool] = {}  # and whether only `for` loops make it grow
         try:
-            _attempt(function, tables, typed, largest_sum, widest, natural)
+            _attempt(function, tables, typed, largest_sum, widest)
             break
         except CartError as refusal:
             refusals.append(refusal)
@@ -60,13 +53,9 @@ def settle_numbers(function: ir.Function, tables: Tables) -> list[str]:
 
 
 def _attempt(
-    function: ir.Function,
-    tables: Tables,
-    typed: dict[ir.Local, bool],
-    largest_sum: int,
-    widest: IntType,
-    natural: IntType,
+    function: ir.Function, tables: Tables, typed: dict[ir.Local, bool], largest_sum: int, widest: IntType
 ) -> None:
+    natural = _NATURAL if widest == U32 else _SIGNED  # for a wide value that is never negative
     while True:
         while unbounded := find_ranges(function, tables, largest_sum):
             for local, counted, may_be_negative in unbounded:

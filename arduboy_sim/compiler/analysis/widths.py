@@ -12,7 +12,6 @@ from arduboy_sim.values.types import U8, U16, U32, ArrayType, IntType, NumberTyp
 from .. import ir
 from ..ir import Range
 from ..source import Location
-from .intervals import hull
 
 EXACT = 64
 """More bits than any type has: the whole value is needed."""
@@ -126,15 +125,15 @@ class _Widths:
             return
         for local in ir.locals_read([node]):
             self._need(local, bits)
-        for operand, needed in zip(ir.operands(node), _operand_bits(ir.kind_of(node), bits, at), strict=True):
+        for operand, needed in zip(ir.operands(node), _operand_bits(ir.kind_of(node), bits), strict=True):
             self._demand(operand, needed, at)
 
 
-def _operand_bits(node: ir.Expression, bits: int, at: Location) -> list[int]:
+def _operand_bits(node: ir.Expression, bits: int) -> list[int]:
     """What each operand must supply, for this many bits of the result."""
     match node:
         case ir.Binary():
-            return _binary_bits(node, bits, at)
+            return _binary_bits(node, bits)
         case ir.Unary():
             return [EXACT if node.operator == "abs" else bits]
         case ir.Check(tested=True):
@@ -167,7 +166,7 @@ def _operand_bits(node: ir.Expression, bits: int, at: Location) -> list[int]:
             assert_never(node)
 
 
-def _binary_bits(node: ir.Binary, bits: int, at: Location) -> list[int]:
+def _binary_bits(node: ir.Binary, bits: int) -> list[int]:
     left, right = node.left.range, node.right.range
     match node.operator:
         case "+" | "-" | "*" | "&" | "|" | "^":
@@ -179,11 +178,6 @@ def _binary_bits(node: ir.Binary, bits: int, at: Location) -> list[int]:
         case ">>":
             return [bits + max(right[1], 0), EXACT]
         case "//" | "%" | "min" | "max":
-            if narrowest(*left) and narrowest(*right) and narrowest(*hull(left, right)) is None:
-                raise at.error(
-                    "one side may be negative and the other past 2,147,483,647, which no one type holds; "
-                    "put one in an annotated local, as in `n: i32 = ...`"
-                )
             return [EXACT, EXACT]
         case _:
             assert_never(node.operator)

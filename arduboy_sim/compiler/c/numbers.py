@@ -66,16 +66,10 @@ def binary(node: ir.Binary, left: Code, right: Code) -> Code:
     match symbol:
         case "<<" | ">>":
             return _shift(node, left, exact(node.right, right))
-        case "//" | "%":
-            return _divide(node, exact(node.left, left), exact(node.right, right))
+        case "//" | "%" | "min" | "max":
+            return _of_whole_values(node, exact(node.left, left), exact(node.right, right))
         case "wrap":
             return _wrap(node, left)
-        case "min" | "max":
-            shared = _shared_type(node.left, node.right)
-            assert shared is not None
-            return call(
-                f"py_{symbol}_{shared}", exact(node.left, left), exact(node.right, right), type_=shared
-            )
         case "+" | "-" | "*" | "&" | "|" | "^":
             left, right = low_bits(node.left, left, bits), low_bits(node.right, right, bits)
             if symbol == "*" and bits == 32 and (product := _widening_product(node, left, right)):
@@ -114,11 +108,15 @@ def _shift(node: ir.Binary, value: Code, count: Code) -> Code:
     return call(f"py_shift_{'left' if node.operator == '<<' else 'right'}_{type_}", value, count, type_=type_)
 
 
-def _divide(node: ir.Binary, left: Code, right: Code) -> Code:
+def _of_whole_values(node: ir.Binary, left: Code, right: Code) -> Code:
+    name = {"//": "divide", "%": "modulo"}.get(node.operator, node.operator)
     shared = _shared_type(node.left, node.right)
-    assert shared is not None
+    if shared is None:
+        return call(f"py_{name}_{'i32_u32' if node.left.held.signed else 'u32_i32'}", left, right, type_=U32)
+    if name in ("min", "max"):
+        return call(f"py_{name}_{shared}", left, right, type_=shared)
     if not shared.signed:
         unsigned = cast(left, U16) if shared == U16 and left.value is None else left
         return infix(unsigned, "/" if node.operator == "//" else "%", right)
     type_ = I32 if 32 in (shared.bits, node.held.bits) else I16
-    return call(f"py_{'divide' if node.operator == '//' else 'modulo'}_{type_}", left, right, type_=type_)
+    return call(f"py_{name}_{type_}", left, right, type_=type_)

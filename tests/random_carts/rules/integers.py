@@ -33,13 +33,18 @@ def _alike(w, count, depth):
     return [w.fit(w.number(depth), kind) for _ in range(count)]
 
 
+def _of_either_sign(w, count, depth):
+    if w.chance(0.8):
+        return _alike(w, count, depth)
+    return [w.fit(w.number(depth), w.pick([I32, U32])) for _ in range(count)]
+
+
 def _operands_of_division(w, depth):
-    left, right = _alike(w, 2, depth)
+    left, right = _of_either_sign(w, 2, depth)
     if w.chance(0.5):
         return left, Code(f"({right} or 1)", hull(right.kind, Int(1, 1)))
     divisor = w.pick([integer(w, w.pick(w.integers)), 2 ** w.between(0, 17), w.between(-10, 10)]) or 3
-    fits = I32.holds(left.kind) if divisor < 0 else left.kind.low >= 0 or divisor <= I32.high
-    return left, known(divisor if fits else 7)
+    return left, known(divisor)
 
 
 @expression(Int, weight=8)
@@ -105,8 +110,11 @@ def wrapping(w, kind, depth):
 
 @expression(Int, weight=2)
 def least_or_greatest(w, kind, depth):
-    numbers = _alike(w, w.pick([2, 2, 3]), depth)
-    return Code(f"{w.pick(['min', 'max'])}({listed(numbers)})", hull(*(each.kind for each in numbers)))
+    numbers, name = _of_either_sign(w, w.pick([2, 2, 3]), depth), w.pick(["min", "max"])
+    both = hull(*(each.kind for each in numbers))
+    if not (I32.holds(both) or U32.holds(both)):
+        both = I32 if name == "min" else U32
+    return Code(f"{name}({listed(numbers)})", both)
 
 
 @expression(Int)

@@ -19,7 +19,6 @@ from .constants import at_run_time, constant, is_sequence
 from .conversions import as_tuple
 from .expressions import apply, symbol_of
 from .forms import Comprehension, Items, Method, NoValue, after, again, discard
-from .guesses import traits_of
 from .handing_over import as_local, saved
 from .merging import is_list
 from .results import fit, locals_for
@@ -58,10 +57,10 @@ def bind_name(scope: Scope, node: Any, name: str, value: ir.Expr) -> list[ir.Stm
             locals_ = known.locals if isinstance(known, Unpacked) else [known]
     scope.bind(name, type_, locals_)
     if not isinstance(value, Items):
-        scope.traits[locals_[0]] |= traits_of(value, scope.traits)
+        scope.note_given(locals_[0], value)
         return discard(value) if type_ == NONE else [ir.Assign(locals_[0], value, subject)]
     for local, item in zip(locals_, value.items, strict=True):
-        scope.traits[local] |= traits_of(item, scope.traits)
+        scope.note_given(local, item)
     setup = list(value.setup)
     items = [
         pinned_as(scope, each, local.type, setup, False)

@@ -7,7 +7,6 @@ from .constants import constant, is_sequence
 from .conversions import as_tuple, convert, element_of, runtime_value
 from .equality import compare
 from .forms import Items, NoValue, after, again, discard, is_none
-from .guesses import traits_of
 from .merging import common_type, mismatch
 from .operators import negation
 from .scope import Scope
@@ -60,7 +59,7 @@ def tuple_locals(scope: Scope, type_: TupleType) -> list[ir.Local]:
 def _assign_items(scope: Scope, locals_: list[ir.Local], value: ir.Expr) -> list[ir.Stmt]:
     parts = as_tuple(scope, value)
     for local, item in zip(locals_, parts.items, strict=True):
-        scope.traits[local] |= traits_of(item, scope.traits)
+        scope.note_given(local, item)
     return [*parts.setup, *map(ir.Assign, locals_, parts.items)]
 
 

@@ -43,6 +43,8 @@ def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
             return parts[0] & parts[1]
         case "min":
             return found - {LARGE, WIDE, HUGE} | parts[0] & parts[1]
+        case "max" if HUGE in found:
+            return found - {SIGNED} | parts[0] & parts[1]
         case "abs":
             return found - {SIGNED}
         case "-" | "~":

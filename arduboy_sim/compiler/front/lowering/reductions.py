@@ -22,7 +22,6 @@ from .conversions import number, runtime_value, truth
 from .equality import compare
 from .expressions import lower_test
 from .forms import Items, after, again
-from .guesses import traits_of
 from .loops import each_item, key_of
 from .merging import any_of, classes_of, loosened
 from .operators import binary, logic, negation
@@ -62,7 +61,7 @@ def _sum(scope: Scope, iterable: ast.expr, /, start: ast.expr | None = None) -> 
                 "sum() adds whole numbers on the chip; for fractions, write a loop with `total += x`"
             )
         refuse_special_methods(scope, "right of +", item)
-        scope.traits[total] = traits_of(item, scope.traits)
+        scope.note_given(total, item)
         return [ir.Accumulate(total, number(scope, item), depth)]
 
     setup, loop = each_item(scope, iterable, add)
@@ -107,7 +106,8 @@ def _extreme(
         if is_fraction(item) or isinstance(item.type, StructType | TupleType):
             raise _NotAnIntegerError
         item = scope.pin(number(scope, item), body)
-        best.type, scope.traits[best] = loosened(item.type), traits_of(item, scope.traits)
+        best.type = loosened(item.type)
+        scope.note_given(best, item)
         better = choose(scope, ir.Read(seen), binary(scope, name, ir.Read(best), item), again(item))
         return [*body, ir.Assign(best, better), ir.Assign(seen, constant(True))]
 
@@ -152,7 +152,7 @@ def _copy_of(scope: Scope, value: ir.Expr, body: list[ir.Stmt]) -> ir.Expr:
     if isinstance(value, Items):
         return Items([_copy_of(scope, each, body) for each in value.items], [], value.named)
     local = scope.temporary(value.type, "best")
-    scope.traits[local] = traits_of(value, scope.traits)
+    scope.note_given(local, value)
     body.append(ir.Assign(local, value))
     return ir.Read(local)
 
@@ -177,7 +177,7 @@ def _next(scope: Scope, generator: ast.expr, default: ast.expr | None = None, /)
             given = "None" if item.type == NONE else "a tuple"
             scope.refuse(f"next() cannot give {given}; find its index, or write a `for` loop")
         first.append(scope.temporary(loosened(item.type), "first"))
-        scope.traits[first[0]] = traits_of(item, scope.traits)
+        scope.note_given(first[0], item)
         return [ir.Assign(first[0], item), ir.Assign(found, constant(True))]
 
     setup, loop = each_item(scope, generator, take, lambda: ir.Read(found))

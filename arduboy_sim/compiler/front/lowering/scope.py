@@ -284,6 +284,10 @@ class Scope:
     def temporary(self, type_: Type, name: str = "t") -> ir.Local:
         return ir.Local(name, type_, self.at, temporary=True)
 
+    def note_given(self, local: ir.Local, value: ir.Expr) -> None:
+        """What can be guessed of `value` now holds for `local` too."""
+        self.traits[local] |= traits_of(value, self.traits)
+
     def _is_passed_again(self, local: ir.Local) -> bool:
         """A generator gets its arguments at each call, so one that it never sets needs no copy."""
         is_number = isinstance(local.type, IntType)
@@ -320,7 +324,7 @@ class Scope:
             self.refuse(f"a {value.type} cannot be kept or passed; use it where it is made", node_of(value))
         temporary = self.temporary(loosened(value.type))
         temporary.at = value.at or temporary.at
-        self.traits[temporary] = traits_of(value, self.traits)
+        self.note_given(temporary, value)
         if temporary.type != value.type and isinstance(temporary.type, ir.Fraction):
             value, value.at = ir.Convert(temporary.type, value), value.at
         self.pinned[temporary] = ir.Assign(temporary, value)
