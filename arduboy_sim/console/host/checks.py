@@ -39,11 +39,10 @@ def _install(program: Program) -> None:
     for function in program.functions:
         if function.python:
             by_source[function.at.source].append(function)
-        for node in function.nodes:
-            if isinstance(node, ir.Check) and node.subject.at:
-                checks[node.subject.at.node][node.rule, node.subject.item] = node
         for at, name, adapter in function.adapters:
             adapters[at.node][name] = adapter
+    for place, check in _checks_for_all_instances(program):
+        checks[place][check.rule, check.subject.item] = check
     watch_attributes(program)
     for source, functions in by_source.items():
         inserter = _Inserter(source, functions, checks, adapters, Watch(program))
@@ -51,6 +50,32 @@ def _install(program: Program) -> None:
         program.namespaces[source][_TESTS] = inserter.tests
         for python in filter(None, {each.python for each in functions}):
             python.__code__ = codes[_key(python.__code__)]
+
+
+def _checks_for_all_instances(program: Program) -> Iterator[tuple[ast.AST, ir.Check]]:
+    """One Python function stands for all its instances, and each may have guessed another type for a number.
+
+    A guess is tested only if it holds what the others do. A checked build tests each in its own instance.
+    """
+    found = [
+        (node.subject.at.node, node, function)
+        for function in program.functions
+        for node in function.nodes
+        if isinstance(node, ir.Check) and node.subject.at
+    ]
+    guesses: defaultdict[object, dict[ir.Function, list[IntType]]] = defaultdict(dict)
+    for place, check, function in found:
+        if guess := _guess_of(check):
+            guesses[place, check.subject.item].setdefault(function, []).append(guess)
+    for place, check, _ in found:
+        guess, instances = _guess_of(check), guesses[place, check.subject.item].values()
+        if not guess or all(any(ir.always_fits(each, guess) for each in types) for types in instances):
+            yield place, check
+
+
+def _guess_of(check: ir.Check) -> IntType | None:
+    type_ = check.rule.type if isinstance(check.rule, ir.Fits) else None
+    return type_ if isinstance(type_, IntType) and type_.inferred else None
 
 
 def _key(code: CodeType) -> tuple[str, int]:

@@ -17,7 +17,6 @@ from arduboy_sim.values.types import (
     NONE,
     OPEN,
     TEXT,
-    U32,
     ChoiceType,
     FixedType,
     IntType,
@@ -163,10 +162,7 @@ def _specialised(declared: Type, value: ir.Expr) -> Type:
 def _of_any_type(
     scope: Scope, value: ir.Expr, key: tuple[Any, str], subject: ir.Subject
 ) -> tuple[ir.Expr, Type | ir.Const]:
-    """A function is compiled for each kind of value that it is given, and once for all widths of integer.
-
-    Where no one type holds those, the u32s get an instance of their own.
-    """
+    """A function is compiled for each kind of value that it is given, and once for all widths of integer."""
     if is_none(value):
         return value, constant(None)
     if isinstance(value, Method | Cases):
@@ -174,25 +170,11 @@ def _of_any_type(
     if isinstance(value, ir.Const) and (isinstance(value.type, ChoiceType) or _stays_constant(value)):
         return value, constant(value.value)
     value = held_value(scope, value)
-    given, facts = type_for(scope, value), scope.functions.facts
-    kind = (*key, _kind_of(given))
-    cell = facts.cells.setdefault(kind, Cell(subject.name))
-    if any(map(_have_both_signs, _parts(cell.type), _parts(given))):
-        facts.learn(facts.with_both_signs, kind)
-    if kind in facts.with_both_signs:
-        cell = facts.cells.setdefault((*kind, *(each == U32 for each in _parts(given))), Cell(subject.name))
-        subject = as_written(value, subject.name)  # host mode has one function for both instances
+    given = type_for(scope, value)
+    cell = scope.functions.facts.cells.setdefault((*key, _kind_of(given)), Cell(subject.name))
     widen(scope, cell, given, value)
     cell.is_used = True
     return convert(scope, value, cell.type, subject), cell.type
-
-
-def _parts(type_: Type) -> tuple[Type, ...]:
-    return type_.items if isinstance(type_, TupleType) else (type_,)
-
-
-def _have_both_signs(*types: Type) -> bool:
-    return U32 in types and any(isinstance(each, IntType) and each.signed for each in types)
 
 
 def _stays_constant(value: ir.Const) -> bool:

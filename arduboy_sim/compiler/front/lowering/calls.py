@@ -28,7 +28,7 @@ from .enums import member_of
 from .expressions import spread
 from .folding import fold, refuse_huge
 from .forms import Builtin, Cases, Method, NoValue, after, again, discard
-from .lists import new_list
+from .lists import new_list, remove
 from .new_arrays import new_array
 from .operators import binary
 from .places import PLACE_METHODS
@@ -104,6 +104,8 @@ def call_value(scope: Scope, callee: ir.Expr, values: list[ir.Expr], named: dict
     if isinstance(callee, Method):
         if callee.function in PLACE_METHODS:
             return PLACE_METHODS[callee.function](scope, callee.function, [callee.receiver, *values], named)
+        if callee.function is scope.functions.package.sdk.lists.List.remove:
+            return remove(scope, callee.function, [callee.receiver, *values], named)
         if callee.function.__name__ == "__init__":
             return NoValue(initialise(scope, callee.function, callee.receiver, values, named), constant(None))
         return call_function(scope, callee.function, [callee.receiver, *values], named)

@@ -49,8 +49,6 @@ class Facts:
         """The characters beyond ASCII that the cart's texts have."""
         self.first = FirstObjects(package)
         self.cells: dict[Hashable, Cell] = {}
-        self.with_both_signs: set[Hashable] = set()
-        """The parameters that are given both u32s and signed numbers, which no one type holds."""
         self.codes: dict[Hashable, int] = {}
         """The number of each function and class that is a value at run time."""
         self.tags: dict[Hashable, int] = {}

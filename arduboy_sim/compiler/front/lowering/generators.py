@@ -16,7 +16,7 @@ from typing import Any
 
 from arduboy_sim.values.objects import enlist
 from arduboy_sim.values.scripts import Script
-from arduboy_sim.values.types import BOOL, I32, NONE, StructType, TupleType, Type
+from arduboy_sim.values.types import BOOL, I32, NONE, FixedType, StructType, TupleType, Type
 
 from ... import ir
 from .arguments import call_instance, pinned_as, prepare
@@ -30,7 +30,7 @@ from .dispatch import by_class
 from .facts import Cell
 from .forms import GeneratorStart, Items, Sequence, Stream, after, again
 from .functions import identity, instance_key
-from .merging import class_in
+from .merging import class_in, inner_type
 from .results import yielding
 from .scope import Pause, Scope, lowers, overloads
 from .writes import store
@@ -162,13 +162,21 @@ def _run_here(scope: Scope, start: GeneratorStart) -> Stream:
     return stream
 
 
+def _fractions_in(type_: Type | ir.Const) -> Hashable:
+    """A field that held both whole numbers and fractions would turn the one into the other."""
+    if isinstance(type_, TupleType):
+        return tuple(map(_fractions_in, type_.items))
+    return not isinstance(type_, ir.Const) and isinstance(inner_type(type_), FixedType)
+
+
 def _class_for(
     scope: Scope, start: GeneratorStart, anchor: tuple[str, str] | None
 ) -> tuple[Any, dict[str, ir.Expr]]:
     """The class of such a generator, and what goes into its fields. `anchor` is a parameter and a field."""
     fixed = {name: each for name, each in start.bound.items() if isinstance(each, ir.Const)}
     owner = anchor and root_class(start.bound[anchor[0]].cls)
-    key = start.function, anchor, owner, *((name, identity(each.value)) for name, each in fixed.items())
+    constants = ((name, identity(each.value)) for name, each in fixed.items())
+    key = start.function, anchor, owner, *map(_fractions_in, start.bound.values()), *constants
     cls = _script_class(
         scope,
         key,

@@ -5,13 +5,14 @@ import inspect
 from collections.abc import Callable
 from collections.abc import Sequence as Values
 from functools import partial
+from typing import Any
 
 from arduboy_sim.values.handing_over import taken_out
 from arduboy_sim.values.types import NONE, ArrayType, FixedType, NumberType, PlaceType, StructType, Type
 
 from ... import ir
 from ..variables import evaluate
-from .arguments import call_function
+from .arguments import bind, call_function
 from .constants import constant, is_sequence
 from .constructors import scratch
 from .conversions import as_tuple, convert, element_of, field_of, loaded, number, truth
@@ -24,6 +25,7 @@ from .merging import class_in, is_list
 from .operators import binary, negation
 from .places import swap_elements
 from .scope import Scope, node_of, overloads
+from .searches import position_in
 from .sequences import loop_over, lower_iterable, range_of, sequence_of
 from .tallies import Guard
 from .writes import store
@@ -276,6 +278,16 @@ def _insert(scope: Scope, items: ir.Expr, index: ast.expr, value: ast.expr, /) -
 
 def _extend(scope: Scope, items: ir.Expr, source: ast.expr, /) -> list[ir.Stmt]:
     return _add_all(scope, items, _source(scope, items, source), False)
+
+
+def remove(scope: Scope, method: Any, values: list[ir.Expr], named: dict[str, ir.Expr]) -> ir.Expr:
+    """A number is sought right here, as the method would guess one type of number for all Lists."""
+    items, wanted = bind(scope, method, values, named).values()
+    if isinstance(wanted.type, PlaceType):
+        return call_function(scope, method, values, named)
+    setup: list[ir.Stmt] = []
+    items = scope.pin(items, setup, stable_locals=False)
+    return after(setup, call_method(scope, items, "_remove", position_in(scope, again(items), wanted, 0)))
 
 
 def _pop(scope: Scope, items: ir.Expr, index: ast.expr | None = None, /) -> ir.Expr:
