@@ -49,11 +49,13 @@ class OptionalInt(OptionalType):
 class Fraction(FixedType):
     """A fraction while it is worked on, in steps as fine as it needs, down to those of a fixed16_16.
 
-    `declared` is the finest type that went into it, if any did. It is `exact` if nothing has been rounded.
+    `declared` is the finest type that went into it, if any did. It is `exact` if nothing has been rounded,
+    and `mixed` if a coarser type went into it too.
     """
 
     declared: FixedType | None = field(default=None, compare=False)
     exact: bool = field(default=True, compare=False)
+    mixed: bool = field(default=False, compare=False)
 
     def checked(self, value: Any, what: str) -> Any:
         """Python may have an int where the chip has a fraction, and another call of the function anything."""

@@ -114,7 +114,6 @@ IN_A_FUNCTION = [
     ("numbers[0] = wide * wide // 3", "wide * wide", "does not fit 32 bits"),
     ("if wide + 1 > wide: pass", "wide + 1", "may be from 1 to 4,294,967,296"),
     ("x = wide * 2\nif x: pass", "x", "keep only its low bits with u32(...)"),
-    ("numbers[0] = wide % signed", "wide % signed", "put one in an annotated local"),
     ("x: bool = n", "n", "compare it, as in `x != 0`"),
     ("x: Side = n", "n", "write Side(...)"),
     ("x: u8 = text", "text", "`x` is u8, but this is str"),

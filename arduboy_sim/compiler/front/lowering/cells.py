@@ -49,7 +49,7 @@ from .constants import constant, is_sequence
 from .conversions import as_tuple, named_class, runtime_value
 from .facts import Cell
 from .forms import Items
-from .guesses import HUGE, SIGNED, WIDE, traits_of
+from .guesses import COPIED, HUGE, SIGNED, WIDE, traits_of
 from .merging import class_in, classes_of, common_type, inner_type, is_arithmetic, is_exactly, mismatch
 from .scope import Scope, node_of
 from .unbounded import refuse_list
@@ -77,7 +77,10 @@ def type_for(scope: Scope, value: ir.Expr) -> Type:
         return _inferred(width := narrowest(value.value, value.value) or I32, type_, width)
     if type_ == ir.INT or (type_ == U16 and isinstance(value, ir.Call)):
         traits = traits_of(value, scope.traits)
-        width = I16 if WIDE not in traits else U32 if traits & {HUGE, SIGNED} == {HUGE} else I32
+        if WIDE in traits:
+            width = U32 if traits & {HUGE, SIGNED} == {HUGE} else I32
+        else:
+            width = I16 if COPIED not in traits else I32 if SIGNED in traits else U16
         return dataclasses.replace(_inferred(width, type_), seems_natural=SIGNED not in traits)
     return _inferred(type_, type_) if isinstance(type_, IntType) else TEXT if type_ == ir.CHAR else type_
 

@@ -161,7 +161,7 @@ def identical(scope: Scope, symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Ex
         scope.refuse("this gives None, and there is no value to use")
     if shared and (inner_type(shared) == BOOL or isinstance(inner_type(shared), EnumType)):
         return ir.Compare(symbol, convert(scope, left, shared, _THIS), convert(scope, right, shared, _THIS))
-    if with_none and isinstance(shared, OptionalType):
+    if with_none and (shared is None or isinstance(shared, OptionalType)):
         return _optionals_equal(scope, symbol, left, right)
     if shared is None:
         scope.refuse(f"{mismatch(left.type, right.type)} are never equal; compare values of one type")

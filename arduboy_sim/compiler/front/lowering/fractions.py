@@ -38,6 +38,7 @@ from .steps import (
     operand,
     steps_of,
     toward_zero,
+    warn_if_rounded_apart,
     warn_of_rounding,
     whole,
 )
@@ -106,6 +107,8 @@ def _operation(scope: Scope, operation: str, values: Sequence[ir.Expr]) -> ir.Ex
             _warn_of_small_factor(scope, each, declared)
     if operation in ir.MIRRORED:
         given = [_at_the_steps_of(scope, *pair) for pair in (given, given[::-1])]
+    if operation in ("==", "!="):
+        warn_if_rounded_apart(scope, given)
     given = [as_fraction(scope, each) for each in given]
     point = None if operation in ("*", "/", "**") else joined(*(each.type for each in given)).point
     return _binary(scope, operation, *(operand(scope, each, point) for each in given))

@@ -6,10 +6,10 @@ from arduboy_sim.values.types import I16, I32, U16, IntType
 
 from ... import ir
 
-LARGE, WIDE, HUGE, SIGNED = "large", "wide", "huge", "signed"
+LARGE, WIDE, HUGE, SIGNED, COPIED = "large", "wide", "huge", "signed", "copied"
 Traits = frozenset[str]
 """WIDE if something of 32 bits or a large constant went into it, HUGE if that was a u32, LARGE if
-a u16 did, and SIGNED if it may well be negative."""
+a u16 did, COPIED if it may be that very u16, and SIGNED if it may well be negative."""
 
 
 def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
@@ -22,7 +22,9 @@ def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
             return found | {HUGE} if number > I32.high else found
         case ir.Expr(type=IntType() as type_):
             found = traits(type_.bits == 32, type_.signed and not type_.seems_natural)
-            return found | {HUGE} if type_.high > I32.high else found | {LARGE} if type_ == U16 else found
+            if type_ == U16:
+                return found | ({LARGE} if isinstance(value, ir.Call) else {LARGE, COPIED})
+            return found | {HUGE} if type_.high > I32.high else found
         case ir.Expr(type=ir.AnyInt()):
             pass
         case _:
@@ -35,6 +37,8 @@ def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
         case ir.Call(target=ir.Function() as function):
             return function.result_traits
     parts = [traits_of(each, of_locals) for each in ir.operands(value)]
+    if isinstance(value, ir.Binary | ir.Unary):
+        parts = [each - {COPIED} for each in parts]
     found = frozenset[str]().union(*parts)
     match getattr(value, "operator", None):
         case "%":

@@ -102,7 +102,8 @@ def joined(*types: Type, point: int | None = None, exact: bool = True) -> ir.Fra
         filter(None, (each.declared for each in fractions)), key=lambda each: each.point, default=None
     )
     point = max(each.point for each in fractions) if point is None else point
-    return ir.Fraction(32, point, declared, exact and all(each.exact for each in fractions))
+    mixed = any(each.mixed or each.declared not in (None, declared) for each in fractions)
+    return ir.Fraction(32, point, declared, exact and all(each.exact for each in fractions), mixed)
 
 
 def mixture(classes: Iterable[Any], like: StructType) -> StructType:

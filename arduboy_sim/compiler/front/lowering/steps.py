@@ -7,7 +7,7 @@ point. To go to finer steps is a shift left. To go to coarser ones rounds, which
 import math
 from functools import partial
 
-from arduboy_sim.values.types import FIXED16_16, I32, FixedType, NumberType
+from arduboy_sim.values.types import FIXED, FIXED16_16, I32, FixedType, NumberType
 
 from ... import ir
 from .forms import after, again
@@ -128,6 +128,19 @@ def warn_of_rounding(scope: Scope, value: ir.Expr, type_: FixedType) -> None:
     """Of a constant that is stored in, or added to, a fraction of this type."""
     if isinstance(value, ir.Const) and (problem := type_.rounding_warning(value.value)):
         scope.warn(problem, node_of(value))
+
+
+def warn_if_rounded_apart(scope: Scope, sides: list[ir.Expr]) -> None:
+    """As in `speed == TOP[level]` after `speed = TOP[level]`, where the store has rounded one side."""
+    coarse, fine = sorted((working(each.type) for each in sides), key=lambda each: each.point)
+    constants = [each.value for each in sides if isinstance(each, ir.Const)]
+    if fine.mixed and any(each * 2**FIXED.point % 1 for each in constants):
+        scope.warn("two types of fraction meet here, and each rounds this constant its own way; use one type")
+    elif coarse.declared and coarse.declared.point == coarse.point < fine.point and not fine.declared:
+        scope.warn(
+            f"one side has been rounded to a {coarse.declared} and the other has not, so they may never be "
+            f"equal; round that too, with {coarse.declared}(...)"
+        )
 
 
 def stored_as(scope: Scope, value: ir.Expr, type_: FixedType, subject: ir.Subject) -> ir.Expr:

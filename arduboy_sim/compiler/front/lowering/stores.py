@@ -158,7 +158,9 @@ def store_attribute(scope: Scope, base: ir.Expr, name: str, value: ir.Expr, what
         value = scope.pin(_lowered(scope, value), body)
     setup, cases = by_class(scope, base, way, name)
     *tested, (_, last) = [
-        (test, _set(scope, each, name, again(value) if len(ways) > 1 else value, what))
+        (test, _set(scope, each, name, again(value), f"{what} of {each.type}"))
+        if len(ways) > 1
+        else (test, _set(scope, each, name, value, what))
         for test, each in cases
     ]
     for test, statements in reversed(tested):

@@ -72,6 +72,11 @@ def _operation(scope: Scope, operation: str, values: Values[ir.Expr]) -> ir.Expr
 def _cell(scope: Scope, table: dict[Any, Any]) -> Cell:
     cells = scope.functions.facts.cells
     if id(table) not in cells:
+        if any(isinstance(each, float) for each in table.values()):
+            scope.refuse(
+                "a dict that changes cannot start with fractions; write a class with `fixed` fields, "
+                "or Array(fixed, [...])"
+            )
         cell = Cell("a value of this dict")
         for each in table.values():
             feed(scope, cell, constant(each))

@@ -144,6 +144,7 @@ def _spelled_by_class(scope: Scope, value: ir.Expr, specification: str, spell: S
         case ir.Choose():
             return ir.Choose(TEXT, value.test, text_of(value.then), text_of(value.otherwise))
         case ir.After():
+            value.result.at = value.result.at or value.at
             return after(value.body, text_of(value.result))
         case ir.Index(base=ir.Const(value=table)):
             for items, rom in scope.functions.tables.values():
