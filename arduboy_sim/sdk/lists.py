@@ -236,7 +236,7 @@ class List(Struct, Generic[T]):
         self._items[self._slot(self._open(index))] = value
 
     def extend(self, items: Iterable[T]) -> None:
-        for each in list(items):
+        for each in list(items) if items is self else items:
             self.append(each)
 
     def copy(self) -> list[T]:

@@ -202,11 +202,16 @@ class Table(Stored, Generic[T]):
         length: int = self._length_
         return length
 
-    def __getitem__(self, index: int) -> T:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
         if not 0 <= index < self._length_:
             index = self._position_(index)
-        item: T = self._read_(self, index * self._stride_) if self._parts_ is None else self._parts_[index]
-        return item
+        return self._read_(self, index * self._stride_) if self._parts_ is None else self._parts_[index]
 
     def __iter__(self) -> Iterator[T]:
         return map(self.__getitem__, range(self._length_)) if self._parts_ is None else iter(self._parts_)

@@ -122,11 +122,14 @@ class Rom(Table[T]):
                 raise type(error)(f"element {index} of this Rom: {error}") from None
         note_copies(items, self)
 
-    def __getitem__(self, index: int) -> T:
-        if self._reader_ is None:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        if self._reader_ is None or isinstance(index, slice):
             return super().__getitem__(index)
-        item: T = self._reader_(self._pointer_, self._position_(index))
-        return item
+        return self._reader_(self._pointer_, self._position_(index))
 
 
 def _common_type(rows: list[Any]) -> Type:

@@ -8,6 +8,7 @@ One that only has amounts added to it is also held to the most that those can ad
 bound: so `for v in cells: t += v` is exact. A local that outgrows every limit must be given a type.
 """
 
+import ast
 from math import prod
 from typing import NamedTuple, assert_never
 
@@ -51,7 +52,8 @@ def find_ranges(function: ir.Function, tables: Tables, largest_sum: int) -> list
 
 def _is_counted(loop: ir.Loop) -> bool:
     """A loop that yields goes round about once a frame, so it counts frames."""
-    return isinstance(loop, ir.For) or any(isinstance(each, ir.Yield) for each in ir.walk(loop.body))
+    is_for = isinstance(loop, ir.For) or (loop.at and isinstance(loop.at.node, ast.For))  # over a generator
+    return is_for or any(isinstance(each, ir.Yield) for each in ir.walk(loop.body))
 
 
 def range_of(type_: Type) -> Range | None:

@@ -9,6 +9,7 @@ A new kind of node joins `Expression` or `Stmt` below. mypy then names each pass
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -507,7 +508,7 @@ class Function:
     adapters: list[Adapter] = field(default_factory=list)
     generator: Generator | None = None
     infers: bool = False
-    result_traits: frozenset[str] = frozenset()
+    result_traits: defaultdict[int, frozenset[str]] = field(default_factory=lambda: defaultdict(frozenset))
     returns_self: bool = False  # as an `__init__` does that stores its object somewhere
     writes: bool = True
     returned_sites: list[Site] = field(init=False, repr=False)

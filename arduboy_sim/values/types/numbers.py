@@ -43,7 +43,9 @@ class NumberType(Type):
 
     @property
     def storage(self) -> "IntType":
-        return next(each for each in INTEGERS if each.low <= self.low and self.high <= each.high)
+        if (found := narrowest(self.low, self.high)) is None:
+            raise OverflowError(f"the values of {self} do not fit 32 bits")
+        return found
 
     def size(self, reference: int = CHIP) -> int:
         return self.storage.bits // 8

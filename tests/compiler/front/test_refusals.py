@@ -45,13 +45,12 @@ GRID = [[0] * 3 for _ in range(2)]
 NUMPY = numpy.uint8(3)
 n: u8 = 0
 wide: u32 = 0
-signed: i32 = 0
 text: str = ""
 still = 0
 
 def change() -> u8:
-    global n, wide, signed, text
-    n = wide = signed = 0
+    global n, wide, text
+    n = wide = 0
     text = ""
     return 0
 

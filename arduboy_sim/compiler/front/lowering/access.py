@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, TypeGuard
 
 from arduboy_sim.values import Array
-from arduboy_sim.values.objects import is_plain_class
+from arduboy_sim.values.objects import alive, is_plain_class
 from arduboy_sim.values.types import (
     NONE,
     TAG,
@@ -42,7 +42,7 @@ from .merging import common_type
 from .optionals import unwrapped
 from .queries import query
 from .refusals import FollowOnError
-from .scope import Scope, Unpacked, lowers
+from .scope import Scope, Unpacked, lowers, node_of
 from .specials import refuse_special_methods
 from .subscripts import item_of
 from .unbounded import refuse_list
@@ -110,6 +110,8 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
         scope.functions.attributes[id(base.value), name] = getattr(base.value, "__dict__", {}), name
     if found := scope.overloaded("getattr", base, constant(name)):
         return found
+    if name == TAG and isinstance(base.type, StructType):
+        scope.adapt(node_of(base), "alive", alive)
     if isinstance(base.type, ChoiceType):
         setup, cases = by_member(scope, base)
         return _of_cases(scope, setup, [(test, attribute(scope, each, name)) for test, each in cases])

@@ -34,6 +34,7 @@ from .conversions import LONGEST_TUPLE, convert, or_subclass
 from .facts import Cell
 from .forms import Cases, GeneratorStart, Items, Method, NoValue, after, discard, is_none, made
 from .functions import Bound, Parameter
+from .guesses import if_past_an_i16
 from .scope import Scope, as_written, node_of
 
 
@@ -122,6 +123,8 @@ def call_instance(
     if not isinstance(result, TupleType):
         return after(setup, call)
     results = tuple_locals(scope, result)
+    if isinstance(target, ir.Function):
+        scope.traits.update({each: if_past_an_i16(target.result_traits[i]) for i, each in enumerate(results)})
     return Items([ir.Read(each) for each in results], [*setup, ir.Unpack(results, call)], result.named)
 
 

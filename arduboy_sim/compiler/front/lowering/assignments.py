@@ -19,7 +19,7 @@ from .constants import at_run_time, constant, is_sequence
 from .conversions import as_tuple
 from .expressions import apply, symbol_of
 from .forms import Comprehension, Items, Method, NoValue, after, again, discard
-from .handing_over import as_local, saved
+from .handing_over import as_local, copy_if_frozen, saved
 from .merging import is_list
 from .results import fit, locals_for
 from .scope import Scope, Unpacked, lowers
@@ -145,7 +145,9 @@ def _value_for(scope: Scope, target: ast.expr, node: ast.expr) -> ir.Expr:
         value = scope.lower(node)
     targets, nodes = (each.elts if isinstance(each, ast.Tuple) else [] for each in (target, node))
     if isinstance(value, Items) and len(targets) == len(nodes) == len(value.items):
-        return Items(list(map(partial(saved, scope), targets, nodes, value.items)), value.setup)
+        items = list(map(partial(saved, scope), targets, nodes, value.items))
+        items[1:] = map(partial(copy_if_frozen, scope), nodes[1:], items[1:])  # as in `a, b = b, a`
+        return Items(items, value.setup)
     return saved(scope, target, node, value)
 
 

@@ -72,7 +72,8 @@ def type_for(scope: Scope, value: ir.Expr) -> Type:
         and not ir.keeping_of(ir.unchecked(value))
         and not isinstance(getattr(value, "variable", None), ir.Variable)
     ):
-        return OptionalType(_inferred(I16, type_))
+        is_wide = WIDE in traits_of(value, scope.traits)
+        return ir.OptionalInt(ir.INT) if is_wide else OptionalType(_inferred(I16, type_))
     if isinstance(value, ir.Const) and type_ == ir.INT:
         return _inferred(width := narrowest(value.value, value.value) or I32, type_, width)
     if type_ == ir.INT or (type_ == U16 and isinstance(value, ir.Call)):
@@ -83,6 +84,14 @@ def type_for(scope: Scope, value: ir.Expr) -> Type:
             width = I16 if COPIED not in traits else I32 if SIGNED in traits else U16
         return dataclasses.replace(_inferred(width, type_), seems_natural=SIGNED not in traits)
     return _inferred(type_, type_) if isinstance(type_, IntType) else TEXT if type_ == ir.CHAR else type_
+
+
+def at_least(node: ast.expr, namespace: dict[str, Any]) -> IntType | None:
+    """What the `i32` in `list[i32]` or `dict[str, i32]` asks of items whose type is otherwise worked out."""
+    last = node.slice if isinstance(node, ast.Subscript) else None
+    last = last.elts[-1] if isinstance(last, ast.Tuple) and last.elts else last
+    item = namespace.get(last.id) if isinstance(last, ast.Name) else None
+    return _inferred(item, item) if isinstance(item, IntType) else None
 
 
 def _inferred(width: IntType, *origins: Type) -> IntType:

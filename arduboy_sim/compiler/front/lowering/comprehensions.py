@@ -17,7 +17,7 @@ from arduboy_sim.values.types import I16, I32, NONE, U8, U16, U32, ArrayType, Pl
 
 from ... import ir
 from .builtins import builtin
-from .cells import held_value, type_for, widest
+from .cells import at_least, held_value, type_for, widest
 from .choice import choose
 from .constants import constant, is_sequence
 from .constructors import scratch
@@ -67,7 +67,7 @@ class _Collector:
     def _element(self) -> Type:
         scope = self._scope
         types = [_type_of_item(scope, each, _subject(each).at is not None) for _, each in self._gaps]
-        element = self.least or types[0]
+        element = _annotated(scope) or self.least or types[0]
         for each in types:
             element = widest(element, each) or scope.refuse(
                 f"a list has one type on the chip, not {mismatch(element, each)}"
@@ -120,8 +120,16 @@ class _Collector:
         return scratch(scope, cls.__new__(cls), [], fill)
 
 
+def _annotated(scope: Scope) -> Type | None:
+    """Of the items, in `totals: list[i32] = [...]`."""
+    statement = scope.statement
+    if not (isinstance(statement, ast.AnnAssign) and scope.node in (statement, statement.value)):
+        return None
+    return at_least(statement.annotation, scope.namespace)
+
+
 def _type_of_item(scope: Scope, item: ir.Expr, is_checked: bool) -> Type:
-    """There is no way to give it a type, so a number that may be large gets all the bits that there are.
+    """It is seldom given a type, so a number that may be large gets all the bits that there are.
 
     So does one that is not written anywhere, as host mode could not check it.
     """

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arduboy_sim.values.types import I16, I32, U16, IntType
+from arduboy_sim.values.types import I16, I32, U16, U32, IntType
 
 from ... import ir
 
@@ -12,32 +12,50 @@ Traits = frozenset[str]
 a u16 did, COPIED if it may be that very u16, and SIGNED if it may well be negative."""
 
 
-def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
-    def traits(wide: bool, signed: bool) -> Traits:
-        return frozenset([WIDE] * wide + [SIGNED] * signed)
+def _traits(wide: bool, signed: bool) -> Traits:
+    return frozenset([WIDE] * wide + [SIGNED] * signed)
 
+
+def traits_of_type(type_: IntType) -> Traits:
+    found = _traits(type_.bits == 32, type_.signed and not type_.seems_natural)
+    return found | {HUGE} if type_ == U32 else found | {LARGE, COPIED} if type_ == U16 else found
+
+
+def if_past_an_i16(traits: Traits) -> Traits:
+    """For a number that has come a long way: only its size is passed on."""
+    return traits if traits & {WIDE, COPIED} else frozenset()
+
+
+def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
     match value:
         case ir.Const(value=int(number)):
-            found = traits(not I16.low <= number <= I16.high, number < 0)
+            found = _traits(not I16.low <= number <= I16.high, number < 0)
             return found | {HUGE} if number > I32.high else found
+        case ir.Call(type=IntType() as type_):  # such as a count, which is seldom so large
+            return traits_of_type(type_) - {COPIED}
         case ir.Expr(type=IntType() as type_):
-            found = traits(type_.bits == 32, type_.signed and not type_.seems_natural)
-            if type_ == U16:
-                return found | ({LARGE} if isinstance(value, ir.Call) else {LARGE, COPIED})
-            return found | {HUGE} if type_.high > I32.high else found
+            return traits_of_type(type_)
         case ir.Expr(type=ir.AnyInt()):
-            pass
-        case _:
-            return traits(False, False)
+            return _from_parts(value, of_locals)
+        case ir.Read(variable=ir.Variable()) | ir.Field() | ir.Index() if isinstance(
+            value.type, ir.OptionalInt
+        ):
+            return _traits(True, True)
+        case ir.Expr(type=ir.OptionalInt()):
+            return if_past_an_i16(_from_parts(value, of_locals)) - {HUGE}
+    return frozenset()
+
+
+def _from_parts(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
     match value:
         case ir.Read(variable=ir.Local() as local):
             return of_locals.get(local, frozenset())
         case ir.After():
             return traits_of(value.result, of_locals)
         case ir.Call(target=ir.Function() as function):
-            return function.result_traits
+            return function.result_traits[0]
     parts = [traits_of(each, of_locals) for each in ir.operands(value)]
-    if isinstance(value, ir.Binary | ir.Unary):
+    if isinstance(value, ir.Binary | ir.Unary) and value.operator not in ("min", "max", "abs"):
         parts = [each - {COPIED} for each in parts]
     found = frozenset[str]().union(*parts)
     match getattr(value, "operator", None):
@@ -46,7 +64,7 @@ def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
         case "&":
             return parts[0] & parts[1]
         case "min":
-            return found - {LARGE, WIDE, HUGE} | parts[0] & parts[1]
+            return found - {LARGE, COPIED, WIDE, HUGE} | parts[0] & parts[1]
         case "max" if HUGE in found:
             return found - {SIGNED} | parts[0] & parts[1]
         case "abs":

@@ -75,13 +75,17 @@ def saved(scope: Scope, target: ast.expr, node: ast.expr, value: ir.Expr) -> ir.
 
 def as_local(scope: Scope, target: ast.expr, value: ir.Expr) -> ir.Expr:
     """A local has its own copy of a frozen dataclass, which lasts whatever happens to the first."""
-    is_frozen_one = isinstance(value.type, StructType) and all(map(is_frozen, value.type.classes))
     is_retested = isinstance(scope.statement, ast.Assign | ast.AnnAssign | ast.For) and target in targets_of(
         scope.statement
     )
-    if not (is_frozen_one and is_retested) or is_new(value):
+    return copy_if_frozen(scope, target, value) if is_retested else value
+
+
+def copy_if_frozen(scope: Scope, node: ast.expr, value: ir.Expr) -> ir.Expr:
+    """Host mode copies what `node` gives, or is given."""
+    if not (isinstance(value.type, StructType) and all(map(is_frozen, value.type.classes))) or is_new(value):
         return value
-    scope.adapters.append(ir.Adapter(Location(scope.source, target), "copied", _copied))
+    scope.adapters.append(ir.Adapter(Location(scope.source, node), "copied", _copied))
     return twin_of(scope, value)
 
 

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Sequence
 from typing import Any
 
+from arduboy_sim.values.objects import alive
 from arduboy_sim.values.types import (
     BOOL,
     TAG,
@@ -31,7 +32,7 @@ from .equality import identical
 from .forms import Cases, Method, after, again, discard
 from .operators import logic, negation
 from .optionals import is_present, unwrapped
-from .scope import Scope, overloads
+from .scope import Scope, node_of, overloads
 
 
 @dataclasses.dataclass(eq=False)
@@ -129,11 +130,10 @@ def is_instance(scope: Scope, value: ir.Expr, wanted: Any) -> ir.Expr:
     )
     classes = known_classes(value) or [_python_class(scope, unwrapped(value))]
     fitting = [each for each in classes if issubclass(each, wanted)]
-    test = (
-        is_among(tag_of(scope, again(value)), fitting)
-        if 0 < len(fitting) < len(classes)
-        else constant(bool(fitting))
-    )
+    test: ir.Expr = constant(bool(fitting))
+    if 0 < len(fitting) < len(classes):
+        scope.adapt(node_of(value), "alive", alive)  # what took its place may be of another class
+        test = is_among(tag_of(scope, again(value)), fitting)
     if getattr(value.type, "optional", False) and (fitting or isinstance(None, wanted)):
         is_there = (
             is_present(again(value))

@@ -18,7 +18,7 @@ from .constructors import scratch
 from .conversions import as_tuple, convert, element_of, field_of, loaded, number, truth
 from .equality import compare
 from .folding import work_out
-from .forms import Builtin, Comprehension, Items, NoValue, Sequence, after, again, discard
+from .forms import Builtin, Comprehension, Items, NoValue, Sequence, Stream, after, again, discard
 from .handing_over import twin_of
 from .loops import each_item, key_of
 from .merging import class_in, is_list
@@ -147,8 +147,10 @@ def _set(scope: Scope, items: ir.Expr, index: ir.Expr, value: ir.Expr) -> list[i
 
 
 def _add_all(scope: Scope, items: ir.Expr, source: ir.Expr, clears: bool) -> list[ir.Stmt]:
-    """All of `source` is worked out before `items` changes."""
+    """All of `source` is worked out before `items` changes, unless it is a generator that adds to them."""
     _refuse_if_passing(scope, items)
+    if not clears and isinstance(stream := scope.overloaded("iter", source), Stream):
+        return [*stream.setup, ir.While(stream.step, append(scope, items, stream.yielded), [])]
     body: list[ir.Stmt] = []
     clear = discard(call_method(scope, items, "clear")) if clears else []
     if isinstance(source, Items) or (is_sequence(source) and len(source.value) < 4):  # type: ignore[attr-defined]
@@ -277,7 +279,11 @@ def _insert(scope: Scope, items: ir.Expr, index: ast.expr, value: ast.expr, /) -
 
 
 def _extend(scope: Scope, items: ir.Expr, source: ast.expr, /) -> list[ir.Stmt]:
-    return _add_all(scope, items, _source(scope, items, source), False)
+    whole = _source(scope, items, source)
+    if isinstance(source, ast.GeneratorExp) and looks_at([whole], class_in(items)):
+        setup, loop = each_item(scope, source, lambda item, _: append(scope, items, item))
+        return [*setup, loop]
+    return _add_all(scope, items, whole, False)
 
 
 def remove(scope: Scope, method: Any, values: list[ir.Expr], named: dict[str, ir.Expr]) -> ir.Expr:

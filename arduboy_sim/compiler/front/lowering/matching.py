@@ -42,6 +42,21 @@ def _match(scope: Scope, node: ast.Match) -> list[ir.Stmt]:
     return body
 
 
+def _warn_if_lacking(scope: Scope, subject: ir.Expr, wanted: type, name: str) -> None:
+    """Python skips the case for an object without the attribute, and the chip cannot tell."""
+    classes = [each for each in getattr(subject.type, "kinds", ()) if issubclass(each, wanted)]
+    if lacking := [each for each in classes if not _has(each, name)]:
+        scope.warn(
+            f"{lacking[0].__name__} may have no `{name}`, and the chip would not skip this case for that; "
+            "name the class that has it"
+        )
+
+
+def _has(cls: type, name: str) -> bool:
+    initialisers = (getattr(each.__init__, "__code__", None) for each in cls.__mro__)  # type: ignore[misc]
+    return name in dir(cls) or any(name in each.co_names for each in initialisers if each)
+
+
 def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[ir.Stmt]) -> ir.Expr:
     with scope.pointing_at(pattern):
         match pattern:
@@ -72,6 +87,7 @@ def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[i
                 if isinstance(tests[0], ir.Const) and not tests[0].value:
                     return tests[0]
                 for name, inner in zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True):
+                    _warn_if_lacking(scope, subject, cls, name)
                     setup: list[ir.Stmt] = []
                     part = scope.pin(attribute(scope, again(subject), name), setup)
                     tests.append(after(setup, _test(scope, inner, part, captures)))

@@ -103,10 +103,13 @@ def _handed_over(
     if type_ == NONE:
         return discard(value), []
     values = value.items if isinstance(value, Items) else [value]
-    scope.function.result_traits = scope.function.result_traits.union(
-        *(traits_of(each, scope.traits) for each in values)
-    )
     return value.setup if isinstance(value, Items) else [], values
+
+
+def _noted(scope: Scope, results: list[ir.Expr]) -> list[ir.Expr]:
+    for position, each in enumerate(results):
+        scope.function.result_traits[position] |= traits_of(each, scope.traits)
+    return results
 
 
 def _unused(type_: Type) -> list[ir.Expr]:
@@ -134,7 +137,7 @@ def returning(scope: Scope, value: ir.Expr) -> list[ir.Stmt]:
     at = scope.at if isinstance(scope.node, ast.Return) else None
     body, values = _handed_over(scope, RESULT, value, ir.Subject(f"the result of {function.name}()", at))
     ended = [constant(False), *_unused(function.generator.yields)] if function.generator else []
-    return [*body, ir.Return([*ended, *values])]
+    return [*body, ir.Return(_noted(scope, [*ended, *values]))]
 
 
 def yielding(scope: Scope, value: ir.Expr) -> list[ir.Stmt]:
@@ -142,4 +145,5 @@ def yielding(scope: Scope, value: ir.Expr) -> list[ir.Stmt]:
     body, values = _handed_over(
         scope, YIELD, value, as_written(value, f"what {scope.function.name}() yields")
     )
-    return [*body, ir.Yield([constant(True), *values, *_unused(scope.function.generator.returns)])]
+    results = [constant(True), *values, *_unused(scope.function.generator.returns)]
+    return [*body, ir.Yield(_noted(scope, results))]

@@ -88,7 +88,9 @@ def contains(scope: Scope, value: ir.Expr, container: ir.Expr) -> ir.Expr:
     if isinstance(container, Items) or (short and not is_range):
         choices = scope.pin(as_tuple(scope, container), setup)
         assert isinstance(choices, Items)
-        return after(setup, logic("or", [matches(scope, again(value), each) for each in choices.items]))
+        order = -1 if isinstance(value.type, StructType) else 1  # Python asks the item's `__eq__` first
+        tests = [matches(scope, *(again(value), each)[::order]) for each in choices.items]
+        return after(setup, logic("or", tests))
     sequence = sequence_of(scope, container)
     match sequence.bounds:
         case (start, stop, ir.Const(value=1)) if is_number(value):

@@ -22,6 +22,7 @@ from .choice import pick
 from .constants import at_run_time, constant, enlisted, is_sequence
 from .conversions import LONGEST_TUPLE, as_tuple, element_of, is_record, length_of, loaded
 from .forms import Items, Sequence, after, again
+from .guesses import WIDE, traits_of
 from .merging import class_in, is_list, mixture
 from .operators import binary
 from .scope import Scope, node_of
@@ -186,6 +187,8 @@ def loop_over(
     setup, counter = list(sequence.setup), scope.temporary(ir.INT, name)
     if sequence.bounds:
         start, stop, step = map(again, sequence.bounds)
+        traits = traits_of(start, scope.traits) | traits_of(stop, scope.traits)
+        scope.traits[counter] = traits if WIDE in traits else frozenset()
         if getattr(step, "value", 0) > 0 and (below := sequence.most or most_of(scope, stop)):
             scope.counts_below[counter] = below
         return setup, ir.For(counter, start, stop, step, body(ir.Read(counter)), [])

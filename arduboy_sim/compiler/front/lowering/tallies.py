@@ -7,10 +7,10 @@ from typing import Any, cast
 
 from arduboy_sim.values import Array
 from arduboy_sim.values.objects import checked
-from arduboy_sim.values.types import NumberType, ReferenceType, Type
+from arduboy_sim.values.types import IntType, NumberType, ReferenceType, Type
 
 from ... import ir
-from .cells import feed, note_store, use
+from .cells import at_least, feed, note_store, use, widen
 from .choice import choose
 from .constants import constant
 from .conversions import element_of
@@ -80,9 +80,20 @@ def _cell(scope: Scope, table: dict[Any, Any]) -> Cell:
         cell = Cell("a value of this dict")
         for each in table.values():
             feed(scope, cell, constant(each))
+        if isinstance(cell.type, IntType) and (least := _annotated(scope, table)):
+            widen(scope, cell, least, constant(table))
         cells[id(table)] = cell
     use(scope, cell := cells[id(table)])
     return cell
+
+
+def _annotated(scope: Scope, table: dict[Any, Any]) -> Type | None:
+    package = scope.functions.package
+    for name, module in package.own_modules().items():
+        for node in package.sources[name].tree.body:
+            if isinstance(node, ast.AnnAssign) and vars(module).get(ast.unparse(node.target)) is table:
+                return at_least(node.annotation, vars(module))
+    return None
 
 
 def _array(scope: Scope, table: dict[Any, Any]) -> ir.Expr:
@@ -92,7 +103,10 @@ def _array(scope: Scope, table: dict[Any, Any]) -> ir.Expr:
             f"the values of a dict that changes are numbers, strs or functions, not {type_}; write a class"
         )
     if id(table) not in images or images[id(table)][1]._type_.element != type_:
-        images[id(table)] = table, Array(cast(Any, type_), list(table.values()))
+        try:
+            images[id(table)] = table, Array(cast(Any, type_), list(table.values()))
+        except OverflowError:
+            scope.refuse("no one type of 32 bits holds all that this dict's values may be")
     return constant(images[id(table)][1])
 
 
