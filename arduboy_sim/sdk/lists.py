@@ -218,6 +218,11 @@ class List(Struct, Generic[T]):
     def __radd__(self, other: Iterable[T]) -> list[T]:
         return [*other, *self]
 
+    def __mul__(self, times: int) -> list[T]:
+        return list(self) * times
+
+    __rmul__ = __mul__
+
     def _homeless(self, value: Any) -> Any:
         """Module level can move an object that it has taken out of another List."""
         owner = getattr(getattr(value, "_parent_", None), "_parent_", None) if self._HOLDS else None

@@ -23,7 +23,7 @@ from .access import attribute
 from .arguments import call_function
 from .choice import first_of
 from .constants import constant, is_fixed
-from .conversions import named_class, number, truth
+from .conversions import as_tuple, class_of_sequence, named_class, number, truth
 from .dispatch import is_among, narrowed, tag_of
 from .equality import compare, identical
 from .folding import fold
@@ -41,6 +41,7 @@ _OF_ONE = (
     "abs",
     "contains",
     "delitem",
+    "format",
     "getitem",
     "int",
     "invert",
@@ -51,6 +52,7 @@ _OF_ONE = (
     "setitem",
     "str",
 )
+_OF_NONE_TOO = ("==", "!=", "bool", "str", "format")
 _NAMES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **{symbol: ((name,), (f"r{name}",)) for symbol, name in ARITHMETIC.items()},
     **{f"{symbol}=": ((f"i{name}",), ()) for symbol, name in ARITHMETIC.items()},
@@ -120,7 +122,7 @@ def _iterated(scope: Scope, operation: str, value: ir.Expr) -> ir.Expr | None:
 
 
 def _is_mixed(value: ir.Expr, operation: str) -> bool:
-    may_be_none = operation in ("==", "!=", "bool") and getattr(value.type, "optional", False)
+    may_be_none = operation in _OF_NONE_TOO and getattr(value.type, "optional", False)
     return (
         bool(known_classes(value))
         and not isinstance(value, ir.Const)
@@ -133,7 +135,7 @@ def _each_case(scope: Scope, operation: str, values: list[ir.Expr], count: int) 
     for position, value in enumerate(values[:count]):
         if _is_mixed(value, operation):
             cases: list[tuple[ir.Expr, ir.Expr]] = []
-            if operation in ("==", "!=", "bool") and getattr(value.type, "optional", False):
+            if operation in _OF_NONE_TOO and getattr(value.type, "optional", False):
                 cases.append((ir.Compare("==", again(value), constant(None)), constant(None)))
             for cls in known_classes(value):
                 if isinstance(value.type, StructType):
@@ -168,6 +170,11 @@ def _exactly(scope: Scope, operation: str, values: list[ir.Expr]) -> ir.Expr:
     goes_first = is_subclass and (
         operation in _COMPARISONS or second is not _special(scope, classes[0], _NAMES[operation][1])
     )
+    if operation in _COMPARISONS and all(class_of_sequence(each) is tuple for each in values):
+        turned = is_subclass or classes[0] is type(None)
+        if not _special(scope, classes[turned], _NAMES[operation][turned][:1]):  # a tuple has all six itself
+            rows = (as_tuple(scope, each) for each in values)
+            return compare(scope, operation, *(Items(each.items, each.setup) for each in rows))
     if second and (goes_first or not first):
         first, values = second, values[::-1]
     if not first:
@@ -197,6 +204,8 @@ def _without_method(scope: Scope, operation: str, values: list[ir.Expr]) -> ir.E
     """For one of several classes, or for None."""
     if operation == "bool":
         return constant(values[0].type != NONE)
+    if operation in ("str", "format") and values[0].type == NONE:
+        return constant("None")
     if operation in ("==", "!="):
         return (
             identical(scope, operation, *values)

@@ -142,7 +142,8 @@ def _rows(scope: Scope, rows: list[Any]) -> tuple[Type, list[Any]]:
     names = _field_names(rows)
     cells = [cell for row in rows for cell in items_of(scope, row)]
     kinds = {SEQUENCES if isinstance(cell, SEQUENCES) else type(cell) for cell in cells}
-    if len({len(row) for row in rows}) > 1 or (names is None and len(kinds) <= 1):
+    are_alike = len(kinds) <= 1 and not (kinds == {int} and narrowest(min(cells), max(cells)) is None)
+    if len({len(row) for row in rows}) > 1 or (names is None and are_alike):
         element, converted = _column(scope, cells)
         remaining = iter(converted)
         roms = [_rom(_stands_for(row), element, [next(remaining) for _ in row]) for row in rows]

@@ -64,12 +64,10 @@ def _formatted(scope: Scope, part: ast.FormattedValue) -> ir.Piece:
 
 
 def _piece(scope: Scope, value: ir.Expr, specification: str, spell: Spelling) -> ir.Piece:
-    if (
-        not specification
-        and isinstance(value.type, StructType | ir.StaticType)
-        and (text := scope.overloaded("str", value))
-    ):
-        return ir.Piece(text)
+    if isinstance(value.type, StructType | ir.StaticType):
+        text = None if spell is str else scope.overloaded("format", value, constant(specification))
+        if text := text or (None if specification else scope.overloaded("str", value)):
+            return ir.Piece(text)
     if isinstance(value, ir.Const) and isinstance(value.value, int | float | str | Enum | None):
         return ir.Piece(fold(scope, spell, value))
     if is_none(value):
