@@ -243,6 +243,12 @@ class _Inserter(ast.NodeTransformer):
             node.guard = ast.copy_location(guard, node.pattern)
         return node
 
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        """Python allows no call here, so an adapter gives the constant that is to stand in its place."""
+        for adapter in self._adapters.pop(node, {}).values():
+            node.value = ast.copy_location(ast.Constant(adapter(None)), node)
+        return node
+
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         """Its targets are tested by a first `if`, which is always true."""
         targets = [each for each in targets_of(node) if each in self._checks]

@@ -3,7 +3,7 @@
 from itertools import product
 from operator import add, lshift, mul, sub
 
-from ..kinds import I32, U32, Code, Int, hull
+from ..kinds import I32, INFERRED, U32, Code, Int, hull
 from ..literals import integer, known
 from ..writer import expression, listed
 
@@ -24,6 +24,8 @@ def combined(left, symbol, right):
         ends = [b.low, b.high, 0]
     else:
         ends = [-size if both.low < 0 else 0, size - 1]
+    if INFERRED in (a, b) and max(ends) > I32.high:  # what has no type may have become an i32
+        ends.append(-1)
     return Code(f"({left} {symbol} {right})", Int(min(ends), max(ends)))
 
 

@@ -110,8 +110,8 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
         scope.functions.attributes[id(base.value), name] = getattr(base.value, "__dict__", {}), name
     if found := scope.overloaded("getattr", base, constant(name)):
         return found
-    if name == TAG and isinstance(base.type, StructType):
-        scope.adapt(node_of(base), "alive", alive)
+    if name == TAG:
+        expect_a_class(scope, base)
     if isinstance(base.type, ChoiceType):
         setup, cases = by_member(scope, base)
         return _of_cases(scope, setup, [(test, attribute(scope, each, name)) for test, each in cases])
@@ -123,6 +123,20 @@ def attribute(scope: Scope, base: ir.Expr, name: str) -> ir.Expr:
     if isinstance(result, Method | Cases) and isinstance(base.type, StructType):
         result.own = base, name
     return result
+
+
+def expect_a_class(scope: Scope, value: ir.Expr) -> None:
+    """The chip does not know the class of None, or of an object that is gone."""
+    if isinstance(value.type, StructType):
+        scope.adapt(node_of(value), "alive", alive)
+    if getattr(value.type, "optional", False):
+        scope.adapt(node_of(value), "with a class", _not_none)
+
+
+def _not_none(value: object) -> object:
+    if value is None:
+        raise TypeError("the chip cannot give the class of None; test `is None` first, or use isinstance()")
+    return value
 
 
 def _of_cases(scope: Scope, setup: list[ir.Stmt], cases: list[tuple[ir.Expr, ir.Expr]]) -> ir.Expr:

@@ -13,7 +13,19 @@ from math import prod
 from typing import Any
 
 from arduboy_sim.values.annotations import or_none
-from arduboy_sim.values.types import I16, I32, NONE, U8, U16, U32, ArrayType, PlaceType, TupleType, Type
+from arduboy_sim.values.types import (
+    I16,
+    I32,
+    NONE,
+    U8,
+    U16,
+    U32,
+    ArrayType,
+    OptionalType,
+    PlaceType,
+    TupleType,
+    Type,
+)
 
 from ... import ir
 from .builtins import builtin
@@ -30,6 +42,7 @@ from .lists import append, sort
 from .loops import each_item
 from .merging import is_list, mismatch
 from .operators import binary
+from .optionals import is_present, unwrapped
 from .scope import Scope, as_written, lowers, overloads
 from .sequences import backwards, loop_over, lower_iterable, most_in, range_of, sequence_of
 
@@ -245,6 +258,8 @@ def _part_of(scope: Scope, whole: ir.Expr, start: ir.Expr, stop: ir.Expr, step: 
     def position(bound: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
         if bound.type == NONE:
             return otherwise
+        if isinstance(bound.type, OptionalType):
+            bound = scope.pin(choose(scope, is_present(again(bound)), unwrapped(bound), otherwise), setup)
         from_end = binary(scope, "max", binary(scope, "+", again(length), again(bound)), constant(0))
         from_start = binary(scope, "max", binary(scope, "min", again(bound), again(length)), constant(0))
         return scope.pin(choose(scope, compare(scope, "<", bound, constant(0)), from_end, from_start), setup)

@@ -21,7 +21,7 @@ from arduboy_sim.values.types import (
 )
 
 from ... import ir
-from .access import attribute, is_property
+from .access import attribute, expect_a_class, is_property
 from .arguments import call_function
 from .builtins import builtin
 from .choice import first_of
@@ -98,6 +98,7 @@ def _type(scope: Scope, node: ast.expr, /) -> ir.Expr:
     value = scope.lower(node)
     if isinstance(value.type, StructType):
         return attribute(scope, value, TAG)
+    expect_a_class(scope, value)
     return (
         constant(type(value.value))
         if isinstance(value, ir.Const)

@@ -1,6 +1,7 @@
 """Lowers `match` to a chain of tests."""
 
 import ast
+from functools import reduce
 
 from arduboy_sim.values.types import NONE, RomType
 
@@ -15,6 +16,7 @@ from .forms import after, again
 from .inheritance import is_instance
 from .operators import logic
 from .scope import Scope, lowers
+from .steps import is_float
 
 
 @lowers(ast.Match)
@@ -57,11 +59,22 @@ def _has(cls: type, name: str) -> bool:
     return name in dir(cls) or any(name in each.co_names for each in initialisers if each)
 
 
+def _equals(scope: Scope, subject: ir.Expr, pattern: ast.MatchValue) -> ir.Expr:
+    """A pattern cannot hold a call, so host mode is given a fraction that is rounded already."""
+    value, before = scope.lower(pattern.value), len(scope.adapters)
+    test = compare(scope, "==", again(subject), value)
+    if isinstance(value, ir.Const) and is_float(value):
+        adapters = (each for each in scope.adapters[before:] if each.at.node is pattern.value)
+        near = reduce(lambda number, each: each.function(number), adapters, value.value)
+        scope.adapters.append(ir.Adapter(scope.at, f"compared as {near}", lambda _: near))
+    return test
+
+
 def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[ir.Stmt]) -> ir.Expr:
     with scope.pointing_at(pattern):
         match pattern:
             case ast.MatchValue():
-                return compare(scope, "==", again(subject), scope.lower(pattern.value))
+                return _equals(scope, subject, pattern)
             case ast.MatchSingleton():
                 return identical(scope, "==", again(subject), constant(pattern.value))
             case ast.MatchOr():
