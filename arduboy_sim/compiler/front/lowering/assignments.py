@@ -16,7 +16,7 @@ from ...source import Location
 from .access import class_of
 from .arguments import pinned_as
 from .constants import at_run_time, constant, is_sequence
-from .conversions import as_tuple
+from .conversions import unpacked
 from .expressions import apply, symbol_of
 from .forms import Comprehension, Items, Method, NoValue, after, again, discard
 from .handing_over import as_local, copy_if_frozen, saved
@@ -108,7 +108,7 @@ def _unpack(scope: Scope, targets: list[ast.expr], value: ir.Expr) -> list[ir.St
         setup: list[ir.Stmt] = []
         whole = scope.pin(value, setup)
         value = Items([item_of(scope, again(whole), constant(i)) for i in range(len(targets))], setup)
-    parts = as_tuple(scope, value, len(targets))
+    parts = unpacked(scope, value, len(targets))
     body = list(parts.setup)
     sets_no_name = all(isinstance(each, ast.Attribute) for each in targets)
     items = [

@@ -13,7 +13,7 @@ from arduboy_sim.values.types import TEXT
 
 from ... import ir
 from .constants import constant
-from .conversions import number, truth
+from .conversions import named_class, number, truth
 from .dropped import lower_debugging_call
 from .folding import fold
 from .forms import Items, Sequence, after, again
@@ -21,7 +21,7 @@ from .letters import code_point
 from .operators import binary
 from .scope import Scope
 from .sequences import backwards, lower_iterable, range_of, sequence_of, zipped
-from .specials import refuse_special_methods
+from .specials import refuse_methods_of, refuse_special_methods
 from .subscripts import item_of
 from .texts import as_text, character
 
@@ -118,8 +118,12 @@ def _sequence(scope: Scope, node: ast.expr) -> Sequence:
 
 @builtin("reversed")
 def _reversed(scope: Scope, iterable: ast.expr, /) -> ir.Expr:
+    value = lower_iterable(scope, iterable)
+    if cls := named_class(value):
+        for name in ("reversed", "getitem", "len"):
+            refuse_methods_of(scope, name, cls)
     return dataclasses.replace(
-        backwards(scope, _with_length(scope, _sequence(scope, iterable))), is_iterator=True
+        backwards(scope, _with_length(scope, sequence_of(scope, value))), is_iterator=True
     )
 
 

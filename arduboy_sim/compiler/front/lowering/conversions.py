@@ -41,7 +41,7 @@ from .forms import Items, Loaded, after, again, discard, is_none, made
 from .merging import NULLABLE, inner_type, is_arithmetic, mixture
 from .optionals import is_present, rewrapped, unwrapped, wrapped
 from .scope import Scope, as_written, node_of
-from .specials import refuse_special_methods
+from .specials import refuse_methods_of, refuse_special_methods
 from .steps import as_fraction, is_float, is_fraction, stored_as
 from .tables import as_table, builtin_class, is_member, items_of
 
@@ -221,6 +221,13 @@ def as_tuple(scope: Scope, value: ir.Expr, count: int | None = None) -> Items:
     if count not in (None, len(result.items)):
         scope.refuse(f"{count} values are needed here, not {len(result.items)}", node_of(value))
     return result
+
+
+def unpacked(scope: Scope, value: ir.Expr, count: int | None = None) -> Items:
+    """As `as_tuple`, where Python would loop over the value."""
+    if cls := named_class(value):
+        refuse_methods_of(scope, "iter", cls)
+    return as_tuple(scope, value, count)
 
 
 def runtime_value(scope: Scope, value: ir.Expr) -> ir.Expr:

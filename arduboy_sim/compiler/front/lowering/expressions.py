@@ -10,7 +10,7 @@ from arduboy_sim.values.types import BOOL, TEXT, StructType
 from ... import ir
 from .choice import choose
 from .constants import constant
-from .conversions import as_tuple, is_number, number, truth
+from .conversions import is_number, number, truth, unpacked
 from .equality import compare, identical
 from .flags import inverted
 from .folding import fold
@@ -67,7 +67,7 @@ def spread(
     for node in nodes:
         if not isinstance(node, ast.Starred):
             values.append(lower(scope, node))
-        elif items := (parts := as_tuple(scope, scope.lower(node.value))).items:
+        elif items := (parts := unpacked(scope, scope.lower(node.value))).items:
             setup = list(parts.setup)
             if len(nodes) > 1 or setup:
                 items = [scope.pin(each, setup, stable_locals=False) for each in items]

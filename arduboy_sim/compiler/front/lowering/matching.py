@@ -9,7 +9,7 @@ from ... import ir
 from .access import attribute
 from .assignments import bind_name
 from .constants import constant
-from .conversions import as_tuple, class_of_sequence, is_record, length_of
+from .conversions import class_of_sequence, is_record, length_of, unpacked
 from .equality import compare, identical, is_row, may_be_none
 from .expressions import lower_test
 from .forms import after, again
@@ -117,7 +117,7 @@ def _test(scope: Scope, pattern: ast.pattern, subject: ir.Expr, captures: list[i
                     )
                     if subject.type.length not in (None, len(pattern.patterns)):
                         return constant(False)
-                items = as_tuple(scope, again(subject), len(pattern.patterns))
+                items = unpacked(scope, again(subject), len(pattern.patterns))
                 tests += [
                     _test(scope, *pair, captures) for pair in zip(pattern.patterns, items.items, strict=True)
                 ]
