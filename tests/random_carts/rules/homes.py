@@ -6,7 +6,7 @@ local names an object, and which clears the references after each.
 
 from ..kinds import SHORTEST, Code, Int, List, Object, has_objects, size_of
 from ..observing import reported
-from ..writer import listed, rehoming
+from ..writer import indented, listed, rehoming
 from .lists import position
 from .objects import constructed
 from .truths import condition
@@ -37,6 +37,13 @@ def spawn(w):
     first = new.kind.given[0]  # the name follows its object
     moved = [f"{name} = {new}", f"{pool}.{call.format(name)}", f"{name}.{first} ^= 1"]
     return [*room, *moved, *reported(w, Code(name, new.kind))]
+
+
+@rehoming()
+def take_out(w):
+    pool = _pool(w)
+    popped = Code(f"{pool}.pop({w.pick(['', position(w, pool, 1)])})", pool.kind.element)
+    return [f"if len({pool}) > {SHORTEST}:", *indented(reported(w, popped))]
 
 
 @rehoming()

@@ -87,7 +87,8 @@ def list_removal(w, depth):
     w.need(not (is_method and has_objects(code.kind)))  # it might remove its own object
     w.does("resize")
     at = position(w, code, w.depth - 1)
-    popped = reported(w, Code(f"{code}.pop({w.pick(['', at])})", code.kind.element))
+    pop = f"{code}.pop({w.pick(['', at])})"
+    popped = [pop] if has_objects(code.kind) else reported(w, Code(pop, code.kind.element))
     lines = w.pick([popped, [f"del {code}[{at}]"], [f"{code}.remove({code}[{at}])"]])
     if has_objects(code.kind):
         lines += [f"{w.spelled(each, storing=True)} = None" for each in w.references]

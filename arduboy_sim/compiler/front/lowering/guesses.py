@@ -46,6 +46,14 @@ def traits_of(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
     return frozenset()
 
 
+def _goes_far(way: str, value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> bool:
+    """Whether it may pass 16 bits downwards, for "min", or upwards, for "max"."""
+    if isinstance(value, ir.Binary) and value.operator in ("min", "max"):
+        sides = (_goes_far(way, each, of_locals) for each in (value.left, value.right))
+        return any(sides) if value.operator == way else all(sides)
+    return traits_of(value, of_locals) >= ({WIDE, SIGNED} if way == "min" else {WIDE})
+
+
 def _from_parts(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
     match value:
         case ir.Read(variable=ir.Local() as local):
@@ -61,10 +69,14 @@ def _from_parts(value: ir.Expr, of_locals: Mapping[ir.Local, Traits]) -> Traits:
     match getattr(value, "operator", None):
         case "%":
             return parts[1]
-        case "&":
-            return parts[0] & parts[1]
+        case "&":  # a negative mask, such as ~7, keeps the high bits
+            keeps = any(isinstance(each, ir.Const) and each.value < 0 for each in ir.operands(value))
+            return parts[0] & parts[1] | (found & {WIDE, HUGE} if keeps else set())
         case "min":
-            return found - {LARGE, COPIED, WIDE, HUGE} | parts[0] & parts[1]
+            found = found - {LARGE, COPIED, WIDE, HUGE} | parts[0] & parts[1]
+            return found | {WIDE} if _goes_far("min", value, of_locals) else found
+        case "max" if not any(_goes_far(way, value, of_locals) for way in ("min", "max")):
+            return found - {WIDE, HUGE}
         case "max" if HUGE in found:
             return found - {SIGNED} | parts[0] & parts[1]
         case "abs":
