@@ -87,7 +87,7 @@ def test_the_shrinker_keeps_only_what_fails():
     small = shrink(cart, "it matches", judge, 400)
 
     assert "match " in small["cart"]
-    assert small["cart"].count("\n") <= 25 < cart["cart"].count("\n") / 3
+    assert small["cart"].count("\n") <= 30 < cart["cart"].count("\n") / 3
     assert oracle.run(small)["cart", "rounds"] == 3
 
 

@@ -1,5 +1,6 @@
 """A long-lived process that runs trials, so that a cart which hangs or crashes costs only that cart."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,6 +56,7 @@ class Worker:
 def _serve(pipe, checkout, cache):
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the runner's to handle
     os.environ.update(ARDUBOY_SIM_CACHE=cache, ARDUBOY_SIM_VERIFY="1")
+    gc.set_threshold(200_000)  # the compiler makes many objects and few cycles
     if checkout:
         sys.path.insert(0, str(checkout))
     while True:

@@ -77,6 +77,8 @@ def truth(scope: Scope, value: ir.Expr) -> ir.Expr:
         return fold(scope, bool, value)
     if is_none(value):
         return after(discard(value), constant(False))
+    if type(value) is ir.After and isinstance(type_, ir.StaticType):
+        return after(value.body, truth(scope, value.result))
     refuse_special_methods(scope, "bool", value)
     if _is_at_hand(value):
         return constant(True)
