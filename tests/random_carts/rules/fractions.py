@@ -55,7 +55,11 @@ def _operand(w, most, depth):
 def _factor(w, most, depth):
     """A constant factor rounds in a way of its own, and the oracle knows only literals for constants."""
     code = _operand(w, most, depth)
-    return code if re.fullmatch(r"\(*-?[\d_.]+\)*", code.text) else _varying(code)
+    return code if _is_literal(code) else _varying(code)
+
+
+def _is_literal(code):
+    return re.fullmatch(r"\(*-?[\d_.]+\)*", code.text)
 
 
 def _divisor(w, depth):
@@ -124,6 +128,8 @@ def fraction_to_whole(w, kind, depth):
 @expression(Bool, weight=2)
 def fraction_comparison(w, kind, depth):
     left, right = w.some([fraction(w, WORKING.high, depth), _operand(w, 32000, depth)], 2, 2)
+    if not (_is_literal(left) or _is_literal(right)):  # what is worked out from constants would be rounded
+        left, right = (_varying(each) if "(" in each.text else each for each in (left, right))
     return Code(
         f"(not {fraction(w, 9, depth)})" if w.chance(0.1) else f"({left} {w.pick(ORDERS)} {right})", BOOL
     )
