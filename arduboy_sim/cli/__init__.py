@@ -1,5 +1,6 @@
 """The `arduboy-sim` command. Each module here holds the subcommand of its name, and is imported when used."""
 
+import atexit
 import errno
 import gc
 import importlib
@@ -45,6 +46,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # to collect it all on the way out takes a tenth of a second
         with warnings.catch_warnings(action="always", category=ArduboyWarning):
             warnings.showwarning = lambda message, *_, **__: report("warning", "yellow", message)
             try:
