@@ -80,7 +80,8 @@ class _Collector:
     def _element(self) -> Type:
         scope = self._scope
         types = [_type_of_item(scope, each, _subject(each).at is not None) for _, each in self._gaps]
-        element = _annotated(scope) or self.least or types[0]
+        types += filter(None, [_annotated(scope)])
+        element = self.least or types[0]
         for each in types:
             element = widest(element, each) or scope.refuse(
                 f"a list has one type on the chip, not {mismatch(element, each)}"
